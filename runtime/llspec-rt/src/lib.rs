@@ -1,0 +1,2 @@
+//! The attributes that mark Rust functions for llspec.
+#![no_std]
