@@ -1,6 +1,17 @@
 //! Specializes LLVM IR for each lane count and CPU, behind a run-time dispatcher.
 
 mod diagnostic;
+pub mod driver;
+mod emit;
+mod llvm;
+mod options;
+mod output;
+pub mod plan;
+mod plugin;
 mod symbol;
+mod target;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Result};
+pub use options::*;
+pub use output::*;
+pub use target::{Target, Variant};

@@ -1,0 +1,1 @@
+//! `cargo llspec`, which makes llspec the linker.

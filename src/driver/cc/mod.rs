@@ -1,0 +1,1 @@
+//! `llspec cc`, a drop-in for clang.

@@ -1,0 +1,1 @@
+//! Loading and calling native code: plugins and evaluated functions.

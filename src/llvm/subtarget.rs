@@ -1,0 +1,1 @@
+//! LLVM's tables of CPUs and features.

@@ -1,0 +1,5 @@
+//! Decides every instance before any IR changes.
+
+mod data;
+
+pub use data::*;
