@@ -1,13 +1,13 @@
 //! Errors and warnings, printed as rustc prints them: what is wrong, where, then the fix.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The result of anything in llspec that can refuse.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A place in the user's source, from the input's debug info or annotations.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
     /// The file, as the compiler named it.
     pub file: String,
@@ -22,7 +22,7 @@ impl fmt::Display for Location {
 }
 
 /// A message for the user: the text of an [`Error`], or a warning.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     /// What is wrong.
     pub message: String,
@@ -100,7 +100,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Whose fault an [`Error`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorKind {
     /// The input's.
     Refused,
@@ -111,7 +111,7 @@ pub enum ErrorKind {
 }
 
 /// Why llspec stopped.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
 #[error("{diagnostic}")]
 pub struct Error {
     /// Whose fault it is.

@@ -1,6 +1,13 @@
 //! Specializes LLVM IR for each lane count and CPU, behind a run-time dispatcher.
 
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod config;
+#[doc(hidden)]
+pub mod console;
 mod diagnostic;
+#[doc(hidden)]
 pub mod driver;
 mod emit;
 mod llvm;

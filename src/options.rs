@@ -1,12 +1,15 @@
 //! What the user asks for, as plain data.
 
+use clap::ValueEnum;
+use itertools::Itertools;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 /// Everything that decides the output, besides the input.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The stem of the output files, and the prefix of `NAME_variant` and `NAME_select`.
     pub name: String,
@@ -62,7 +65,7 @@ pub struct VariantSpec {
 }
 
 /// A mark on a function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Mark {
     /// Cloned for each variant, and kept as a symbol and a call.
@@ -108,7 +111,7 @@ pub struct Override {
 }
 
 /// A kind of output file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Emit {
     /// Optimized IR as text, for each part.
     Ll,
@@ -135,7 +138,7 @@ pub enum Emit {
 }
 
 /// How much of the program the input is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Scope {
     /// All of the marked code: a `specialize` function with no body is a hole to fill.
     #[default]
@@ -145,7 +148,7 @@ pub enum Scope {
 }
 
 /// A step in building a variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Stage {
     /// Functions are cloned, with their indexes folded in.
     Instantiate,
@@ -155,4 +158,60 @@ pub enum Stage {
     Vectorize,
     /// LLVM's optimizer has run.
     Optimize,
+}
+
+impl Options {
+    /// The flags that ask for these options.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut words = vec![format!("--name={}", self.name), "--no-config".into()];
+        let mut flag = |name: &str, value: &dyn Display| words.push(format!("--{name}={value}"));
+        self.lanes.iter().for_each(|lanes| flag("lanes", lanes));
+        self.variants.iter().for_each(|variant| flag("variant", variant));
+        for (name, values) in &self.indexes {
+            flag("index", &format!("{name}={}", values.iter().join(",")));
+        }
+        for mark in &self.marks {
+            match mark {
+                MarkSpec::Function { function, mark } => flag(&word(mark), function),
+                MarkSpec::Index { function, parameter, name } => {
+                    let name = name.as_ref().map(|name| format!("={name}")).unwrap_or_default();
+                    flag("index-parameter", &format!("{function}:{parameter}{name}"));
+                }
+            }
+        }
+        for Override { variant, function, symbol } in &self.overrides {
+            flag("override", &format!("{variant}:{function}={symbol}"));
+        }
+        self.prefer.iter().for_each(|(entry, variant)| flag("prefer", &format!("{entry}={variant}")));
+        flag("inline-kept", &self.inline_kept);
+        flag("fuse-multiply-add", &self.fuse_multiply_add);
+        flag("freestanding", &self.freestanding);
+        self.plugins.iter().for_each(|path| flag("load", &path.display()));
+        self.emit.iter().for_each(|emit| flag("emit", &word(emit)));
+        self.only.iter().for_each(|part| flag("only", part));
+        flag("scope", &word(&self.scope));
+        self.print_after.iter().for_each(|stage| flag("print-after", &word(stage)));
+        self.jobs.iter().for_each(|jobs| flag("jobs", jobs));
+        words
+    }
+}
+
+/// As `--variant` takes it.
+impl Display for VariantSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let keys = [
+            self.lanes.map(|lanes| format!("lanes={lanes}")),
+            self.cpu.as_ref().map(|cpu| format!("cpu={cpu}")),
+            (!self.features.is_empty()).then(|| format!("features={}", self.features.join(","))),
+            self.tune.as_ref().map(|cpu| format!("tune={cpu}")),
+            self.width.map(|width| format!("width={width}")),
+            self.inline_kept.map(|inline| format!("inline-kept={inline}")),
+        ];
+        write!(f, "{}:{}", self.name, keys.iter().flatten().format(","))
+    }
+}
+
+/// How the command line spells a mark, a stage or a kind of file.
+pub(crate) fn word(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Location};
 use crate::options::Stage;
 use crate::plan::Plan;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The result of a specialization. Nothing has been written to disk.
 #[derive(Clone, Debug)]
@@ -19,11 +19,12 @@ pub struct Output {
 }
 
 /// A file in memory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     /// Its name.
     pub name: String,
     /// Its contents.
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
