@@ -1,6 +1,26 @@
 //! All of llspec's unsafe code, behind safe types.
 #![allow(unsafe_code)]
 
+mod attribute;
+mod bind;
+mod builder;
 pub mod dynamic;
+mod global;
+mod instruction;
+mod machine;
+mod module;
 pub mod process;
+mod shim;
 pub mod subtarget;
+mod ty;
+mod value;
+
+pub use attribute::Place;
+pub use builder::Builder;
+pub use inkwell::values::InstructionOpcode as Op;
+pub use instruction::Block;
+pub use llvm_sys::LLVMTailCallKind as Tail;
+pub use machine::Machine;
+pub use module::ModuleExt;
+pub use ty::{Layout, Type};
+pub use value::Value;
