@@ -1,5 +1,18 @@
 //! CPUs, their features, and the variants made of them.
 
+pub mod audit;
+mod catalog;
+mod detect;
+pub mod intrinsics;
+mod platform;
+pub mod runtime;
+#[cfg(test)]
+mod tests;
+mod variants;
+
+pub use platform::{Arch, Format, Platform};
+
+use itertools::Itertools;
 use serde::Serialize;
 use std::collections::BTreeSet;
 
@@ -14,6 +27,15 @@ pub struct Target {
     pub features: BTreeSet<String>,
     /// The preferred vector width, in bits.
     pub width: u32,
+    #[serde(skip)]
+    arch: Arch,
+    /// Tuning flags, each with its sign.
+    #[serde(skip)]
+    tuning: Vec<String>,
+    /// Features that the input turns off although its CPU lacks them anyway, as `-march=native` does.
+    /// That describes the baseline, and forbids a variant nothing.
+    #[serde(skip)]
+    absent: BTreeSet<String>,
 }
 
 /// A name, a target and a lane count.
@@ -27,4 +49,43 @@ pub struct Variant {
     pub target: Target,
     /// Whether calls to `specialize` functions may be inlined.
     pub inline_kept: bool,
+}
+
+impl Target {
+    /// The attributes of a clone whose original has this "target-features" attribute.
+    pub fn attributes(&self, own_features: &str) -> Vec<(&'static str, String)> {
+        let catalog = self.arch.catalog();
+        let of_cpu = catalog.of_cpu(&self.cpu).unwrap_or_default();
+        let own = catalog.flags(own_features).filter(|&(on, name)| on || !self.absent.contains(name));
+        // LLVM applies the flags in order, so the function's own have the last word.
+        let features = (of_cpu.difference(&self.features).map(|name| format!("-{name}")))
+            .chain(self.features.iter().map(|name| format!("+{name}")))
+            .chain(self.tuning.iter().cloned())
+            .chain(own.map(|(on, name)| format!("{}{name}", if on { '+' } else { '-' })))
+            .collect_vec();
+        let features = features.iter().rev().unique().collect_vec().into_iter().rev().join(",");
+        let mut attributes = vec![("target-cpu", self.cpu.clone()), ("target-features", features)];
+        attributes.extend(self.tune.clone().map(|cpu| ("tune-cpu", cpu)));
+        attributes.push(("prefer-vector-width", self.width.to_string()));
+        attributes
+    }
+
+    /// Whether code for `other` runs wherever code for this target does.
+    pub fn covers(&self, other: &Target) -> bool {
+        self.features.is_superset(&other.features)
+    }
+
+    /// The size of the widest vector register, whatever [`Target::width`] prefers.
+    pub fn vector_bits(&self) -> u32 {
+        match (self.has("avx512f"), self.has("avx")) {
+            (true, _) => 512,
+            (_, true) => 256,
+            _ => 128,
+        }
+    }
+
+    /// Whether code may use a feature, by LLVM's name for it.
+    pub fn has(&self, feature: &str) -> bool {
+        self.features.contains(feature)
+    }
 }
