@@ -1,6 +1,6 @@
-//! Compiles the C++ bindings for what LLVM's C API lacks.
+//! Compiles the C++ bindings for what LLVM's C API lacks, and the hook that `llspec cc` loads into clang.
 
-use std::{env, fs, process::Command};
+use std::{env, fs, path::Path, process::Command};
 
 fn main() {
     let config = env::var("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys names the llvm-config that it used");
@@ -10,9 +10,27 @@ fn main() {
         // As system headers, LLVM's own warnings stay quiet.
         build.flag(flag.strip_prefix("-I").map_or(flag.into(), |folder| format!("-isystem{folder}")));
     }
+    hook(build.cpp(true).debug(false));
     let mut sources: Vec<_> =
         fs::read_dir("src/llvm/shim").expect("the shim").flatten().map(|f| f.path()).collect();
     sources.sort();
-    build.cpp(true).debug(false).files(sources).compile("llspec_shim");
+    build.files(sources).compile("llspec_shim");
     println!("cargo::rerun-if-changed=src/llvm/shim");
+}
+
+/// The hook links to nothing: it uses the LLVM of the clang that loads it.
+fn hook(build: &cc::Build) {
+    let source = Path::new("src/llvm/hook/clang.cpp");
+    let library = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("clang-hook.so");
+    println!("cargo::rerun-if-changed={}", source.display());
+    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    if modified(&library) > modified(source) {
+        return;
+    }
+    let mut command = build.get_compiler().to_command();
+    command.args(["-O1", "-shared", "-fvisibility=hidden"]).arg(source).arg("-o").arg(library);
+    if env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple") {
+        command.arg("-Wl,-undefined,dynamic_lookup");
+    }
+    assert!(command.status().is_ok_and(|status| status.success()), "{command:?} failed");
 }

@@ -21,4 +21,6 @@
 /* A call with constant arguments runs at build time. */
 #define LLSPEC_EVAL LLSPEC_MARK("eval")
 
+#include "llspec_query.h"
+
 #endif

@@ -1,0 +1,107 @@
+//! `llspec cc` is clang itself, with a hook at the start of its optimizer (src/llvm/hook).
+//!
+//! For a module with marks, the hook runs `llspec cc` again to rewrite the bitcode. Everything else is
+//! clang's work, so its flags mean what they always do, and sanitizers see each clone once.
+
+use super::arguments::Arguments;
+use super::clang::{self, Clang};
+use super::runtime;
+use crate::config::{Flags, Settings};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::options::{Emit, MarkSpec, Scope};
+use crate::output::File;
+use itertools::Itertools;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+/// How the hook calls back. The source's name and the bitcode's path follow.
+const REWRITE: &str = "-llspec-rewrite";
+
+/// Runs `llspec cc` or, with `cxx`, `llspec c++`.
+pub fn run(cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
+    if let [own @ .., flag, source, bitcode] = &arguments[..]
+        && flag == REWRITE
+    {
+        return rewrite(&Flags::parse_from(own)?, source.as_ref(), bitcode.as_ref());
+    }
+    let mut arguments = Arguments::split(arguments);
+    let flags = if arguments.own.is_empty() { Flags::default() } else { Flags::parse_from(&arguments.own)? };
+    let settings = flags.settings(Path::new(""), "")?;
+    if cxx {
+        arguments.clang.insert(0, "--driver-mode=g++".into());
+    }
+    let clang = Clang::matching()?;
+    let mut command = hooked(&clang, &arguments.own, &settings)?;
+
+    let sources = arguments.linked_sources();
+    let mentions_llspec = |&at: &usize| {
+        let text = std::fs::read(&arguments.clang[at]).unwrap_or_default();
+        ["llspec", "LLSPEC"].iter().any(|name| memchr::memmem::find(&text, name.as_bytes()).is_some())
+    };
+    if sources.len() > 1 && (!settings.options.marks.is_empty() || sources.iter().any(mentions_llspec)) {
+        return together(&clang, command, &arguments.clang, &sources);
+    }
+    let error = command.args(arguments.clang).exec();
+    Err(Diagnostic::new(format!("cannot run `{}`: {error}", command.get_program().display())).refused())
+}
+
+/// Clang with the hook, and with what the hook needs to know.
+fn hooked(clang: &Clang, own: &[OsString], settings: &Settings) -> Result<Command> {
+    let joined = |flag: &str, path: &Path| OsString::from_iter([flag.as_ref(), path.as_os_str()]);
+    let options = &settings.options;
+    let mut flags = vec![joined("-fpass-plugin=", &clang.runtime.join(runtime::HOOK))];
+    flags.extend(settings.file.iter().chain(&options.plugins).map(|path| joined("-fdepfile-entry=", path)));
+    let mut flags = flags.iter().flat_map(|flag| ["-Xclang".as_ref(), flag.as_os_str()]).collect_vec();
+    if options.marks.iter().any(|mark| matches!(mark, MarkSpec::Index { .. })) {
+        flags.push("-fno-discard-value-names".as_ref());
+    }
+
+    // An identifier is part of its symbol, even a mangled one. Any other name may match any symbol.
+    let names = options.marks.iter().map(|mark| {
+        let (MarkSpec::Function { function, .. } | MarkSpec::Index { function, .. }) = mark;
+        if function.chars().all(|c| c.is_alphanumeric() || c == '_') { function } else { "" }
+    });
+    // So may a plugin's steps.
+    let names = names.chain(options.plugins.iter().map(|_| ""));
+    let llspec = std::env::current_exe()?;
+    let callback = itertools::chain!([llspec.into(), "cc".into()], own.iter().cloned(), [REWRITE.into()]);
+    let mut command = clang.command(&flags);
+    command.env("LLSPEC_HOOK_COMMAND", list(callback)).env("LLSPEC_HOOK_NAMES", list(names));
+    Ok(command)
+}
+
+/// Words as the hook reads them.
+fn list(words: impl Iterator<Item = impl AsRef<OsStr>>) -> OsString {
+    words.flat_map(|word| [word.as_ref().to_owned(), "\x1f".into()]).collect()
+}
+
+/// Compiles the sources of a link as one module, so that a mark in one reaches helpers in the others.
+fn together(clang: &Clang, mut command: Command, words: &[OsString], sources: &[usize]) -> Result<ExitCode> {
+    let without = |left_out: &[usize]| {
+        (0..words.len()).filter(|at| !left_out.contains(at)).map(|at| words[at].as_os_str()).collect_vec()
+    };
+    let (scratch, others) = (tempfile::tempdir()?, &sources[1..]);
+    let flags = [without(sources), vec!["-Qunused-arguments".as_ref(), "-fno-lto".as_ref()]].concat();
+    let mut jobs = Vec::new();
+    for &at in others {
+        let (source, bitcode) = (Path::new(&words[at]), scratch.path().join(format!("{at}.bc")));
+        jobs.push((source, clang.front_end(&flags, source, &bitcode)));
+        command.args(["-Xclang", "-mlink-bitcode-file", "-Xclang"]).arg(bitcode);
+    }
+    clang::compile(&mut jobs)?;
+    let status = command.args(without(others)).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Replaces the bitcode with its specialization, or with nothing if it has no entry.
+fn rewrite(flags: &Flags, source: &Path, bitcode: &Path) -> Result<ExitCode> {
+    let mut options = flags.options(&source.file_stem().unwrap_or_default().to_string_lossy())?;
+    (options.scope, options.emit) = (Scope::Unit, [Emit::Merged, Emit::Bc].into());
+    let input = File { name: source.display().to_string(), bytes: fs_err::read(bitcode)? };
+    let files = flags.console.specialize(&[input], &options)?;
+    let merged = files.into_iter().find(|file| file.name == format!("{}.bc", options.name));
+    fs_err::write(bitcode, merged.map(|file| file.bytes).unwrap_or_default())?;
+    Ok(ExitCode::SUCCESS)
+}
