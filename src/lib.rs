@@ -10,7 +10,9 @@ mod diagnostic;
 #[doc(hidden)]
 pub mod driver;
 mod emit;
+mod input;
 mod llvm;
+mod marks;
 mod options;
 mod output;
 pub mod plan;

@@ -14,7 +14,7 @@ pub enum Place {
 }
 
 impl Place {
-    fn index(self) -> u32 {
+    pub(super) fn index(self) -> u32 {
         match self {
             Self::Function => llvm_sys::LLVMAttributeFunctionIndex,
             Self::Result => llvm_sys::LLVMAttributeReturnIndex,

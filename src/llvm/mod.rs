@@ -1,12 +1,14 @@
 //! All of llspec's unsafe code, behind safe types.
 #![allow(unsafe_code)]
 
+mod annotation;
 mod attribute;
 mod bind;
 mod builder;
 pub mod dynamic;
 mod global;
 mod instruction;
+pub mod load;
 mod machine;
 mod module;
 pub mod process;

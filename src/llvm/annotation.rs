@@ -1,0 +1,86 @@
+//! What compilers attach to IR: annotation tables, string attributes, debug records and loop notes.
+
+use super::bind::{FromC, handles, text};
+use super::{Place, Type, Value};
+use llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordLabel;
+use llvm_sys::core::*;
+use std::{iter, ptr};
+
+impl<'c> Type<'c> {
+    /// A constant array of this type.
+    pub fn array_of(self, elements: &[Value<'c>]) -> Value<'c> {
+        assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
+        // SAFETY: they are constants of this type, and LLVM copies that many.
+        Value::from_c(unsafe {
+            LLVMConstArray2(self.0, handles(elements).as_mut_ptr(), elements.len() as u64)
+        })
+    }
+}
+
+impl<'c> Value<'c> {
+    /// The names of a function's string attributes.
+    pub fn string_attributes(self, place: Place) -> Vec<String> {
+        assert!(self.is_function());
+        // SAFETY: the list has room for them all, and only a string attribute is asked for its name.
+        unsafe {
+            let mut list =
+                vec![ptr::null_mut(); LLVMGetAttributeCountAtIndex(self.0, place.index()) as usize];
+            LLVMGetAttributesAtIndex(self.0, place.index(), list.as_mut_ptr());
+            let name = |attribute| {
+                let mut length = 0;
+                text(LLVMGetStringAttributeKind(attribute, &mut length), length as usize)
+            };
+            list.into_iter().filter(|&attribute| LLVMIsStringAttribute(attribute) != 0).map(name).collect()
+        }
+    }
+
+    /// The values that the debug records before an instruction give to the variable of the last one.
+    pub fn described_values(self) -> Vec<Self> {
+        assert!(self.is_instruction());
+        let nonnull = |record: llvm_sys::prelude::LLVMDbgRecordRef| (!record.is_null()).then_some(record);
+        // SAFETY: every record but a label has a variable, and a first value or null.
+        let records: Vec<_> = unsafe {
+            iter::successors(nonnull(LLVMGetFirstDbgRecord(self.0)), |&record| {
+                nonnull(LLVMGetNextDbgRecord(record))
+            })
+            .filter(|&record| !matches!(LLVMDbgRecordGetKind(record), LLVMDbgRecordLabel))
+            .map(|record| {
+                (LLVMDbgVariableRecordGetVariable(record), LLVMDbgVariableRecordGetValue(record, 0))
+            })
+            .collect()
+        };
+        let last = records.last().map(|record| record.0);
+        records
+            .iter()
+            .filter(|record| Some(record.0) == last)
+            .filter_map(|record| Option::from_c(record.1))
+            .collect()
+    }
+
+    /// Whether this branch closes a loop that has the note, such as `llvm.loop.isvectorized`.
+    pub fn has_loop_note(self, note: &str) -> bool {
+        assert!(self.is_instruction());
+        let kind = "llvm.loop";
+        // SAFETY: only nodes are asked for operands, and LLVM returns null for the text of what is no string.
+        unsafe {
+            let operands = |node| {
+                let is_node = !LLVMIsAMDNode(node).is_null();
+                let mut list =
+                    vec![ptr::null_mut(); if is_node { LLVMGetMDNodeNumOperands(node) as usize } else { 0 }];
+                if is_node {
+                    LLVMGetMDNodeOperands(node, list.as_mut_ptr());
+                }
+                list.into_iter().filter(|operand| !operand.is_null())
+            };
+            let kind = LLVMGetMDKindIDInContext(
+                LLVMGetValueContext(self.0),
+                kind.as_ptr().cast(),
+                kind.len() as u32,
+            );
+            operands(LLVMGetMetadata(self.0, kind)).flat_map(operands).any(|operand| {
+                let mut length = 0;
+                text(LLVMGetMDString(operand, &mut length), length as usize) == note
+            })
+        }
+    }
+}
