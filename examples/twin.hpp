@@ -32,8 +32,22 @@ template <class V> INLINE void store(void *to, V value) { __builtin_memcpy(to, &
 
 template <class V> INLINE V rotate_left(V x, int bits) { return x << bits | x >> (32 - bits); }
 
+template <class T, class U, int N> INLINE Vec<T, N> convert(Vec<U, N> x) {
+    return __builtin_convertvector(x, Vec<T, N>);
+}
+
+// One bit for each lane of a comparison.
+template <class T, int N> INLINE uint64_t bits(Vec<T, N> comparison) {
+    Vec<bool, N> packed = __builtin_convertvector(comparison, Vec<bool, N>);
+    uint64_t mask = 0;
+    __builtin_memcpy(&mask, &packed, sizeof packed);
+    return mask & ~uint64_t{0} >> (64 - N);
+}
+
 template <class, int... I> struct Indexes {
-    template <class F, class V> INLINE auto pick(V a, V b) { return __builtin_shufflevector(a, b, F{}(I)...); }
+    template <class F, class V> INLINE auto pick(V a, V b) {
+        return __builtin_shufflevector(a, b, F{}(I)...);
+    }
     template <class F, class V> INLINE V make() { return V{F{}(I)...}; }
 };
 
@@ -74,4 +88,30 @@ template <int N, int S = N / 2> INLINE void transpose(U32<N> *x) {
     } else if constexpr (S == 1) {
         exchange<N, 1>(x[0], x[1]);
     }
+}
+
+// Reads 16 words from each of N rows, so that lane i of x[word] comes from row i.
+template <int N> INLINE void load_columns(U32<N> *x, const uint8_t *rows, size_t stride) {
+#pragma unroll
+    for (int word = 0; word < 16; word += N) {
+#pragma unroll
+        for (int i = 0; i < N; i++) x[word + i] = load<U32<N>>(rows + i * stride + 4 * word);
+        transpose<N>(x + word);
+    }
+}
+
+// Writes N adjacent rows of W words, so that row i comes from lane i.
+template <int N, int W> INLINE void store_columns(void *rows, const U32<N> *x) {
+    constexpr int S = N < W ? N : W;
+#pragma unroll
+    for (int first = 0; first < N; first += S)
+#pragma unroll
+        for (int word = 0; word < W; word += S) {
+            U32<S> square[S];
+#pragma unroll
+            for (int i = 0; i < S; i++) square[i] = load<U32<S>>((const uint32_t *)&x[word + i] + first);
+            transpose<S>(square);
+#pragma unroll
+            for (int i = 0; i < S; i++) store((uint32_t *)rows + (first + i) * W + word, square[i]);
+        }
 }

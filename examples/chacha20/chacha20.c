@@ -27,8 +27,8 @@ LLSPEC_INLINE static void line(LLSPEC_INDEX unsigned lanes, uint32_t x[][lanes],
     }
 }
 
-LLSPEC_INLINE static void quarter_round(LLSPEC_INDEX unsigned lanes, uint32_t x[][lanes], int a, int b,
-                                        int c, int d) {
+LLSPEC_INLINE static void quarter_round(LLSPEC_INDEX unsigned lanes, uint32_t x[][lanes], int a, int b, int c,
+                                        int d) {
     line(lanes, x, a, b, d, 16);
     line(lanes, x, c, d, b, 12);
     line(lanes, x, a, b, d, 8);
@@ -72,9 +72,8 @@ LLSPEC_INLINE static void turn(LLSPEC_INDEX unsigned lanes, uint32_t row[lanes],
 }
 
 /* Makes `lanes / 4` blocks of key stream, each in four lanes. */
-LLSPEC_INLINE static void short_core(LLSPEC_INDEX unsigned lanes, unsigned round_count,
-                                     uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce,
-                                     uint32_t counter) {
+LLSPEC_INLINE static void short_core(LLSPEC_INDEX unsigned lanes, unsigned round_count, uint32_t stream[][16],
+                                     const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
     uint32_t state[16], start[4][lanes], x[4][lanes];
     set_up(state, key, nonce, counter);
     for (unsigned row = 0; row < 4; row++)
@@ -134,8 +133,7 @@ LLSPEC_INLINE static void encrypt_text(LLSPEC_INDEX unsigned lanes, unsigned rou
         out += size, in += size, length -= size, counter += lanes;
     }
     /* What is left fits in half of the lanes. */
-    if (lanes / 2 > FEW_BLOCKS)
-        encrypt_text(lanes / 2, round_count, out, in, length, key, nonce, counter);
+    if (lanes / 2 > FEW_BLOCKS) encrypt_text(lanes / 2, round_count, out, in, length, key, nonce, counter);
     else if (lanes > 1 && length > 0)
         encrypt_short(lanes / 2, round_count, out, in, length, key, nonce, counter);
 }

@@ -28,7 +28,8 @@ template <int N> KEPT void double_round(U32<N> *x) {
     quarter_round(x[3], x[4], x[9], x[14]);
 }
 
-template <int N> KEPT void core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
+template <int N>
+KEPT void core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
     uint32_t state[16];
     set_up(state, key, nonce, counter);
     U32<N> x[16], lane = constant<uint32_t, N>([](uint32_t i) { return i; });
@@ -41,26 +42,15 @@ template <int N> KEPT void core(uint32_t stream[][16], const uint8_t *key, const
 #pragma unroll
     for (int word = 0; word < 16; word++) sum[word] = x[word] + state[word];
     sum[COUNTER] += lane;
-    // Squares of up to 16 lanes.
-    constexpr int S = N < 16 ? N : 16;
-#pragma unroll
-    for (int first = 0; first < N; first += S)
-#pragma unroll
-        for (int word = 0; word < 16; word += S) {
-            U32<S> square[S];
-#pragma unroll
-            for (int i = 0; i < S; i++) square[i] = load<U32<S>>((uint32_t *)&sum[word + i] + first);
-            transpose<S>(square);
-#pragma unroll
-            for (int i = 0; i < S; i++) store(&stream[first + i][word], square[i]);
-        }
+    store_columns<N, 16>(stream, sum);
 }
 
 template <int N, int By> INLINE void turn(U32<N> &row) {
     row = shuffle<N>(row, row, [](int i) { return i / 4 * 4 + (i + By) % 4; });
 }
 
-template <int N> INLINE void short_core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
+template <int N>
+INLINE void short_core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
     uint32_t state[16];
     set_up(state, key, nonce, counter);
     U32<N> start[4];
@@ -82,7 +72,8 @@ template <int N> INLINE void short_core(uint32_t stream[][16], const uint8_t *ke
                                  [](int i) { return i % 16 / 4 * N + i / 16 * 4 + i % 4; }));
 }
 
-template <class V> INLINE size_t apply_by(uint8_t *out, const uint8_t *in, const void *stream, size_t at, size_t length) {
+template <class V>
+INLINE size_t apply_by(uint8_t *out, const uint8_t *in, const void *stream, size_t at, size_t length) {
     for (; length - at >= sizeof(V); at += sizeof(V))
         store<V>(out + at, load<V>(in + at) ^ load<V>((const uint8_t *)stream + at));
     return at;
@@ -95,18 +86,19 @@ INLINE void apply(uint8_t *out, const uint8_t *in, const void *stream, size_t le
 }
 
 template <int Blocks>
-KEPT void encrypt_short(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key, const uint8_t *nonce,
-                        uint32_t counter) {
+KEPT void encrypt_short(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
+                        const uint8_t *nonce, uint32_t counter) {
     if constexpr (Blocks > 1)
-        if (length <= Blocks / 2 * BLOCK) return encrypt_short<Blocks / 2>(out, in, length, key, nonce, counter);
+        if (length <= Blocks / 2 * BLOCK)
+            return encrypt_short<Blocks / 2>(out, in, length, key, nonce, counter);
     alignas(64) uint32_t stream[Blocks][16];
     short_core<4 * Blocks>(stream, key, nonce, counter);
     apply(out, in, stream, length);
 }
 
 template <int N>
-INLINE void encrypt_text(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key, const uint8_t *nonce,
-                         uint32_t counter) {
+INLINE void encrypt_text(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
+                         const uint8_t *nonce, uint32_t counter) {
     while (length > N / 2 * BLOCK) {
         alignas(64) uint32_t stream[N][16];
         size_t size = length < sizeof stream ? length : sizeof stream;
