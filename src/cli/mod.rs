@@ -3,10 +3,9 @@
 use crate::config::Project;
 use crate::console;
 use crate::diagnostic::Result;
-use crate::output::File;
+use crate::driver::cc;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -36,10 +35,12 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Compile C as clang does, and specialize what is marked
-    Cc(Compiler),
+    Cc,
     /// Compile C++ as clang++ does, and specialize what is marked
     #[command(name = "c++")]
-    Cxx(Compiler),
+    Cxx,
+    /// Print the folder of the C headers or of the CMake package, or install them
+    Runtime(cc::Runtime),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -47,29 +48,29 @@ enum Command {
 }
 
 #[derive(Args)]
-#[command(disable_help_flag = true)]
-struct Compiler {
-    /// llspec's long flags, and clang's arguments
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    arguments: Vec<OsString>,
-}
-
-#[derive(Args)]
 struct Build {
     #[command(flatten)]
     project: Project,
+    #[command(flatten)]
+    sources: cc::Sources,
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    console::exit(run(Cli::parse()))
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    console::exit(match words.split_first() {
+        // Clang gets its words untouched, `--` included, and without waiting for clap.
+        Some((name, rest)) if name == "cc" || name == "c++" => cc::run(name == "c++", rest.into()),
+        _ => run(Cli::parse()),
+    })
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
     let mut text = Vec::new();
     match cli.command {
         None => cli.build.write()?,
-        Some(Command::Cc(_) | Command::Cxx(_)) => unimplemented!("the compiler driver"),
+        Some(Command::Cc | Command::Cxx) => unreachable!("`main` runs them"),
+        Some(Command::Runtime(runtime)) => return runtime.run(),
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut Cli::command(), "llspec", &mut text);
         }
@@ -82,16 +83,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
 impl Build {
     fn write(self) -> Result<()> {
         let settings = self.project.settings()?;
-        let inputs = load(&settings.inputs)?;
-        let files = self.project.flags.console.specialize(&inputs, &settings.options)?;
-        let files = files.iter().map(|file| (settings.output.join(&file.name), &file.bytes[..]));
-        console::write(files, &settings.inputs)
+        let loaded = self.sources.load(&settings.inputs, &settings.cflags)?;
+        let files = self.project.flags.console.specialize(&loaded.files, &settings.options)?;
+        let paths: Vec<_> = files.iter().map(|file| settings.output.join(&file.name)).collect();
+        let read = [&settings.inputs, settings.file.as_slice(), &settings.options.plugins].concat();
+        let depfile = loaded.depfile(&paths, &read);
+        let files = paths.into_iter().zip(files.iter().map(|file| &file.bytes[..]));
+        console::write(files.chain(depfile.iter().map(|(path, text)| (path.clone(), &text[..]))), &read)
     }
-}
-
-fn load(paths: &[PathBuf]) -> Result<Vec<File>> {
-    paths
-        .iter()
-        .map(|path| Ok(File { name: path.display().to_string(), bytes: fs_err::read(path)? }))
-        .collect()
 }
