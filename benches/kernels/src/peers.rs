@@ -9,7 +9,7 @@ use std::slice::{from_raw_parts, from_raw_parts_mut};
 /// The crate that does an entry's job.
 pub fn of(entry: &str) -> Option<(&'static str, Function)> {
     Some(match entry {
-        "chacha20_xor" => ("RustCrypto", chacha::<chacha20::ChaCha20> as Function),
+        "chacha20_xor" => ("RustCrypto", chacha20_xor as Function),
         "blake3_chunks" => ("blake3", blake3_chunks as Function),
         "base64_encode" => ("base64-simd", base64_encode as Function),
         "find_byte" => ("memchr", find_byte as Function),
@@ -17,7 +17,7 @@ pub fn of(entry: &str) -> Option<(&'static str, Function)> {
     })
 }
 
-unsafe extern "C" fn chacha<Cipher: KeyIvInit + StreamCipher + StreamCipherSeek>(
+unsafe extern "C" fn chacha20_xor(
     out: *mut u8,
     text: *const u8,
     length: usize,
@@ -25,7 +25,7 @@ unsafe extern "C" fn chacha<Cipher: KeyIvInit + StreamCipher + StreamCipherSeek>
     nonce: &[u8; 12],
     counter: u32,
 ) {
-    let mut cipher = Cipher::new_from_slices(key, nonce).unwrap();
+    let mut cipher = chacha20::ChaCha20::new_from_slices(key, nonce).unwrap();
     cipher.seek(64 * u64::from(counter));
     unsafe { cipher.apply_keystream_b2b(from_raw_parts(text, length), from_raw_parts_mut(out, length)) };
 }
