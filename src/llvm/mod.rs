@@ -5,6 +5,7 @@ mod annotation;
 mod attribute;
 mod bind;
 mod builder;
+pub mod debug;
 pub mod dynamic;
 mod global;
 mod instruction;

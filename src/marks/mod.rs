@@ -1,7 +1,9 @@
 //! Marks, as string attributes: how every language's marks become those, and how they are read.
 
 mod clang;
+pub mod name;
 mod parameter;
+pub mod requested;
 mod source;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
