@@ -52,7 +52,7 @@ $(OUT)/peers.so: peers/crypto.c peers/highway.cpp peers/kernels.ispc
 	mkdir -p $(@D)
 	clang-22 -O2 $(FLAGS) $$(pkg-config --cflags libcrypto libsodium) -c peers/crypto.c -o $(OUT)/crypto.o
 	$(CXX_COMMAND) -march=native $$(pkg-config --cflags libhwy) -c peers/highway.cpp -o $(OUT)/highway.o
-	$(ISPC) -O2 --pic --opt=disable-fma --wno-perf --target=$(if $(AVX512),avx512skx-x32,avx2-i32x16) \
+	$(ISPC) -O2 --pic --opt=disable-fma --wno-perf --target=$(if $(AVX512),avx512skx-i32x16,avx2-i32x16) \
 	    peers/kernels.ispc -o $(OUT)/ispc.o
 	clang++-22 -shared $(OUT)/crypto.o $(OUT)/highway.o $(OUT)/ispc.o $$(pkg-config --libs libcrypto libsodium) \
 	    -Wl,-rpath,$$(pkg-config --variable=libdir libcrypto) -o $@
