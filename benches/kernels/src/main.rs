@@ -22,8 +22,11 @@ fn main() -> io::Result<()> {
         results.push(result);
     }
     let machine = machine()?;
-    let summary =
-        format!("{}\n{machine}; {}.\n", table::summary(&results), fs::read_to_string(built("peers.txt"))?);
+    let summary = format!(
+        "{}\n{machine}; {}.\n",
+        table::summary(&results),
+        fs::read_to_string(built("peers.txt"))?.trim()
+    );
     print!("{summary}");
 
     if mode == "--write" {
