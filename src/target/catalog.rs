@@ -76,6 +76,27 @@ impl Catalog {
         &self.closure(names) & &self.instructions
     }
 
+    /// What these imply, and what clang turns on beside them: a function with `target("avx2")` must fit in a
+    /// variant with `+avx2`.
+    pub fn turned_on_by<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Features {
+        let mut features = self.implied(names);
+        for (feature, companion) in [("sse4.2", "popcnt"), ("sse4.2", "crc32"), ("avx", "xsave")] {
+            if features.contains(feature) {
+                features.insert(companion.into());
+            }
+        }
+        features
+    }
+
+    /// The fewest flags that turn on all of these.
+    pub fn fewest_flags(&self, features: &Features) -> Vec<String> {
+        let needless: Features = features
+            .iter()
+            .flat_map(|name| self.turned_on_by([&**name]).into_iter().filter(move |other| other != name))
+            .collect();
+        features.difference(&needless).map(|name| format!("+{name}")).collect()
+    }
+
     /// Turns a feature on with all that it implies, or off with all that imply it.
     pub fn apply(&self, features: &mut Features, (on, name): (bool, &str)) {
         if on {

@@ -70,6 +70,17 @@ impl Target {
         attributes
     }
 
+    /// The CPU and the fewest features that imply the rest, such as `x86-64 +avx2`.
+    pub fn describe(&self, baseline: &Target) -> String {
+        let catalog = self.arch.catalog();
+        let mut given = catalog.of_cpu(&self.cpu).unwrap_or_default();
+        given.extend(baseline.features.iter().filter(|_| self != baseline).cloned());
+        let words =
+            [self.cpu.clone()].into_iter().chain(catalog.fewest_flags(&(&self.features - &given))).join(" ");
+        let tune = self.tune.as_ref().filter(|&cpu| self.tune != baseline.tune && *cpu != self.cpu);
+        tune.map_or(words.clone(), |cpu| format!("{words}, tuned for {cpu}"))
+    }
+
     /// Whether code for `other` runs wherever code for this target does.
     pub fn covers(&self, other: &Target) -> bool {
         self.features.is_superset(&other.features)

@@ -50,6 +50,13 @@ fn default_levels_add_to_the_baseline() {
 }
 
 #[test]
+fn a_description_has_the_fewest_features() {
+    let variants = variants(X86, "", "", &lanes(&[1, 8, 16])).unwrap();
+    let described = variants.iter().map(|variant| variant.target.describe(&variants[0].target)).collect_vec();
+    assert_eq!(described, ["x86-64", "x86-64 +avx2, tuned for x86-64-v3", "x86-64-v4"]);
+}
+
+#[test]
 fn a_kernel_gets_no_vector_registers() {
     let flags = "-sse,-sse2,-avx,-avx2,-mmx,+retpoline-external-thunk,-3dnow";
     let target = variants(X86, "x86-64", flags, &lanes(&[16])).unwrap().pop().unwrap().target;

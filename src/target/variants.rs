@@ -63,8 +63,8 @@ impl Platform {
     fn of_lanes(&self, baseline: &Target, lanes: u32, options: &Options) -> Variant {
         let target = match (self.arch, lanes) {
             (Arch::Aarch64, _) | (_, ..4) => baseline.clone(),
-            (_, 4..8) => self.raise(baseline, None, &self.implied(["avx"])),
-            (_, 8..16) => self.raise(baseline, None, &self.implied(["avx2"])),
+            (_, 4..8) => self.raise(baseline, None, &self.arch.catalog().turned_on_by(["avx"])),
+            (_, 8..16) => self.raise(baseline, None, &self.arch.catalog().turned_on_by(["avx2"])),
             (_, 16..) => self.raise(baseline, Some("x86-64-v4"), &Features::new()),
         };
         variant(&format!("x{lanes}"), lanes, target, options)
@@ -76,7 +76,7 @@ impl Platform {
         for &(name, lanes, cpu, features) in
             if self.arch == Arch::X86_64 { X86_LEVELS } else { AARCH64_LEVELS }
         {
-            let own = self.implied(features.split_whitespace());
+            let own = self.arch.catalog().turned_on_by(features.split_whitespace());
             added.extend(own.clone());
             let target = self.raise(baseline, cpu, &added);
             let whole = target.features.is_superset(&(&own | &self.brought_by(cpu)));
@@ -110,7 +110,7 @@ impl Platform {
                 catalog.apply(&mut asked, (false, name));
                 removed.push(name);
             } else {
-                wanted.extend(self.implied([name]));
+                wanted.extend(self.arch.catalog().turned_on_by([name]));
                 removed.retain(|earlier| !catalog.implied([name]).contains(*earlier));
                 // A version of the architecture, such as `v8.2a`, is a bundle as a CPU is.
                 asked.extend((!name.starts_with("v8") && !name.starts_with("v9")).then(|| name.into()));
@@ -131,18 +131,6 @@ impl Platform {
         }
         let variant = variant(&spec.name, spec.lanes.unwrap_or(target.width / 32), target, options);
         Ok(Variant { inline_kept: spec.inline_kept.unwrap_or(options.inline_kept), ..variant })
-    }
-
-    /// Features with all that they imply, and all that clang turns on beside them: a function with
-    /// `target("avx2")` must fit in a variant with `+avx2`.
-    fn implied<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Features {
-        let mut features = self.arch.catalog().implied(names);
-        for (feature, companion) in [("sse4.2", "popcnt"), ("sse4.2", "crc32"), ("avx", "xsave")] {
-            if features.contains(feature) {
-                features.insert(companion.into());
-            }
-        }
-        features
     }
 
     /// The features of a CPU that are worth a check.
