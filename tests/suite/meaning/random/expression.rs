@@ -1,0 +1,147 @@
+//! Expressions without side effects or undefined behaviour.
+
+use super::writer::{Array, Feature::*, Type, U32, Writer};
+
+impl Writer {
+    /// A value of the given type.
+    pub fn expression(&mut self, ty: Type, depth: u32) -> String {
+        if depth == 0 || self.one_in(6) {
+            return self.leaf(ty);
+        }
+        if self.uses(Conditions, 6) {
+            let (condition, a, b) =
+                (self.condition(), self.expression(ty, depth - 1), self.expression(ty, depth - 1));
+            return format!("({ty})({condition} ? {a} : {b})");
+        }
+        let (a, b) = (self.expression(ty, depth - 1), self.expression(ty, depth - 1));
+        if let Some(function) = self.scalar_function(ty) {
+            return format!("{function}({a}, {b})");
+        }
+        let text = if ty.is_float() { self.float(ty, &a, &b) } else { self.integer(ty, &a, &b) };
+        format!("({ty})({text})")
+    }
+
+    fn float(&mut self, ty: Type, a: &str, b: &str) -> String {
+        let (x, y, f) = (self.leaf(ty), self.leaf(ty), if ty.bits == 32 { "f" } else { "" });
+        match self.rng.u32(..10) {
+            0 => format!("{a} * {b} + {x}"),
+            1 => format!("{x} < {y} ? {x} : {y}"),
+            2 => format!("__builtin_sqrt{f}(__builtin_fabs{f}({a}))"),
+            3 => format!("__builtin_floor{f}({a}) - {b}"),
+            4 => format!("{a} / {b}"),
+            _ => format!("{a} {} {b}", self.pick(&["+", "-", "*"])),
+        }
+    }
+
+    fn integer(&mut self, ty: Type, a: &str, b: &str) -> String {
+        let (x, y, bits) = (self.leaf(ty), self.leaf(ty), ty.bits);
+        let (wide, unsigned, by) =
+            (if bits == 64 { "u64" } else { "u32" }, ty.unsigned(), self.rng.u32(1..bits));
+        // Each of these traps or is poison in the lanes that its condition leaves out.
+        if self.uses(Guarded, 4) {
+            return match self.rng.u32(..4) {
+                0 => format!("{y} > 0 ? {a} {} {y} : {b}", self.pick(&["/", "%"])),
+                1 => format!("({unsigned}){y} < {bits} ? ({wide}){a} << {y} : {b}"),
+                2 => format!("({wide}){x} < 1000 ? (i32){x} * (i32){x} : {b}"),
+                _ => format!("(u32){x} ? __builtin_{}((u32){x}) : 32", self.pick(&["clz", "ctz"])),
+            };
+        }
+        match self.rng.u32(..20) {
+            0 => format!("{a} >> {by}"),
+            1 => format!("({wide}){a} << {by}"),
+            2 => format!("__builtin_rotateleft{bits}({a}, {by})"),
+            3 => format!("{a} >> ({b} & {})", bits - 1),
+            4 => format!("{x} {} {y} ? {x} : {y}", self.pick(&["<", ">"])),
+            5 => format!("{a} {} {}", self.pick(&["/", "%"]), self.pick(&[3, 8, 10])),
+            6 => format!("__builtin_popcountll(({unsigned}){a})"),
+            7 => format!(
+                "({unsigned})(({wide}){x} + ({wide}){y}) < ({unsigned}){x} ? -1 : ({wide}){x} + ({wide}){y}"
+            ),
+            8 if bits < 32 => format!("({a} + {b} + 1) >> 1"),
+            8 => format!("__builtin_bswap{bits}({a})"),
+            9 if bits < 64 => format!("(u64){a} * (u64){b} >> {bits}"),
+            10 if self.uses(Gathers, 1) => format!("table[{a} & 15]"),
+            11 => format!("-({wide}){}", self.condition()),
+            _ => format!("({wide}){a} {} ({wide}){b}", self.pick(&["+", "+", "-", "*", "^", "^", "&", "|"])),
+        }
+    }
+
+    pub fn condition(&mut self) -> String {
+        let ty = self.some_type();
+        let (a, b) = (self.leaf(ty), self.leaf(ty));
+        match (self.rng.u32(..10), self.scope.lane) {
+            (0, _) => format!("({} {} {})", self.condition(), self.pick(&["&&", "||"]), self.condition()),
+            (1, _) => format!("(k >> {} & 1)", self.rng.u32(..64)),
+            (2, Some(l)) => {
+                format!("({l} {})", self.pick(&["& 1", "== 0", "< lanes / 2", "!= lanes - 1", "< k % 9"]))
+            }
+            (3 | 4, _) if !ty.is_float() => format!("(({a} & 7) {} 0)", self.pick(&["==", "!="])),
+            _ => format!("({a} {} {b})", self.pick(&["<", "<", ">=", ">", "==", "!="])),
+        }
+    }
+
+    pub fn leaf(&mut self, ty: Type) -> String {
+        let (text, from) = match self.rng.u32(..10) {
+            0 if ty.is_float() => (self.pick(&["0.0", "-0.0", "0.1", "1.0", "-2.5", "1e7"]).into(), ty),
+            0 => (self.pick(&["0", "1", "2", "-1", "127", "0x8000", "0x9e3779b97f4a7c15"]).into(), ty),
+            1 => (format!("(u32){}", self.scope.lane.unwrap_or("lanes")), U32),
+            2..=7 if !self.scope.arrays.is_empty() => {
+                let array = self.array();
+                (self.element(&array), array.ty)
+            }
+            _ => self.rng.choice(&self.scope.values).unwrap().clone(),
+        };
+        convert(&text, from, ty)
+    }
+
+    /// An element of the array, in bounds for every lane count.
+    pub fn element(&mut self, array: &Array) -> String {
+        let index = self.index(array.wide);
+        format!("{}[{index}]", self.row(array))
+    }
+
+    fn index(&mut self, wide: bool) -> String {
+        let Some(l) = self.scope.lane else { return self.pick(&["0", "lanes - 1", "lanes / 2"]).into() };
+        let c = self.rng.u32(1..4);
+        if self.uses(Gathers, 8) {
+            let value = self.leaf(U32);
+            return if wide {
+                format!("{value} & {}", self.pick(&[3, 63]))
+            } else {
+                format!("{value} % lanes")
+            };
+        }
+        if self.uses(Permutations, 3) {
+            return match self.rng.u32(..7) {
+                0 => format!("lanes - 1 - {l}"),
+                1 => format!("({l} + {c}) % lanes"),
+                2 => format!("({l} ^ {c}) % lanes"),
+                3 => format!("{l} / 2"),
+                4 => format!("{l} ? {l} - 1 : 0"),
+                5 => format!("({l} + k % 5) % lanes"),
+                _ => self.pick(&["0", "lanes - 1"]).into(),
+            };
+        }
+        if wide && self.uses(Strides, 2) {
+            return match self.rng.u32(..6) {
+                0 => format!("{l} + {c}"),
+                1 => format!("{} * {l} + {}", c + 1, self.rng.u32(..=c)),
+                2 => format!("lanes + {l}"),
+                3 => format!("{l} * (k & 3)"),
+                // The sum wraps, so the elements are not always adjacent.
+                4 => format!("(u8)({l} + 250 + (k & 7))"),
+                _ => format!("{l} + (k & 7)"),
+            };
+        }
+        if wide && self.scope.in_blocks { format!("i + {l}") } else { l.into() }
+    }
+}
+
+/// A conversion that is defined for every value.
+pub fn convert(text: &str, from: Type, to: Type) -> String {
+    if from.is_float() && !to.is_float() {
+        format!("({to})(__builtin_fabs({text}) < 1e9 ? (i32){text} : 7)")
+    } else {
+        format!("({to}){text}")
+    }
+}

@@ -1,0 +1,59 @@
+//! Random marked call graphs with lane loops, each compared with its unspecialized twin.
+//!
+//! `LLSPEC_TEST_PROGRAMS` sets how many run, and `LLSPEC_TEST_SEED` the first.
+
+mod expression;
+mod lane_loop;
+mod program;
+mod writer;
+
+use super::{IR_KINDS, attempt, expect, seeds, try_each};
+use crate::support::Folder;
+use fastrand::Rng;
+use itertools::Itertools;
+
+/// Programs in one translation unit, which share the cost of starting the tools.
+const BATCH: usize = 20;
+const CLANG: &str = "clang-22 -w -fno-math-errno -I $ROOT/runtime -I $ROOT/tests/suite/meaning/random";
+
+#[test]
+fn random_programs_agree_with_their_twins() {
+    let seeds = seeds("LLSPEC_TEST_PROGRAMS", 40);
+    try_each(seeds.chunks(BATCH).map(|batch| (format!("random-{}", batch[0]), batch)), run);
+}
+
+fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
+    let mut rng = Rng::with_seed(seeds[0]);
+    // Wide and odd lane counts run on AVX2 or the baseline, so that every machine tests them.
+    let variants = [
+        ("native", rng.choice([4, 8, 8, 8, 16]).unwrap(), ",features=+avx2"),
+        (
+            "odd",
+            rng.choice([2, 3, 4, 5, 6, 7, 12, 17, 32]).unwrap(),
+            rng.choice(["", ",features=+avx2"]).unwrap(),
+        ),
+    ];
+    let clang = format!("{CLANG} -DMAX={}", variants[0].1.max(variants[1].1));
+    let flags = rng.choice([IR_KINDS[0], IR_KINDS[0], IR_KINDS[0], IR_KINDS[1], IR_KINDS[2]]).unwrap();
+    let flags = if rng.u32(..4) == 0 { flags.into() } else { flags.replace(" -g", "") };
+    let options = variants.map(|(name, lanes, features)| format!("--variant {name}:lanes={lanes}{features}"));
+    let inline_kept = rng.choice(["", "", "--inline-kept"]).unwrap();
+
+    let programs: Vec<_> = seeds.iter().map(|&seed| program::generate(seed)).collect();
+    let source = format!("#include \"prelude.h\"\n{}", programs.iter().map(|p| &p.source).join("\n"));
+    let (adapters, rows) =
+        (programs.iter().map(|p| &p.adapters).join(""), programs.iter().map(|p| &p.row).join(""));
+    folder.write("k.c", &source).write("twins.c", source.replace("p_", "twin_"));
+    folder.write("programs.h", format!("{adapters}static const struct program programs[] = {{\n{rows}}};\n"));
+
+    let script = [
+        format!("{clang} {flags} -emit-llvm -c k.c"),
+        format!("llspec k.bc {} {inline_kept} -o .", options.join(" ")),
+        // The sanitizer shows that the generator's programs have one meaning.
+        format!("{clang} -O0 -fsanitize=undefined -fsanitize-trap=all -c twins.c"),
+        format!("{clang} -O1 -I . $ROOT/tests/suite/meaning/random/driver.c twins.o libk.a -lm -o driver"),
+    ];
+    folder.write("script", script.join("\n"));
+    script.iter().try_for_each(|line| attempt(folder, line).map(drop))?;
+    variants.iter().try_for_each(|(name, lanes, _)| expect(folder, &format!("./driver {name} {lanes}"), ""))
+}
