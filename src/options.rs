@@ -1,5 +1,6 @@
 //! What the user asks for, as plain data.
 
+use crate::diagnostic::{Error, Location};
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde::Serialize;
@@ -43,6 +44,8 @@ pub struct Options {
     pub print_after: BTreeSet<Stage>,
     /// The number of threads. The default is one for each core.
     pub jobs: Option<NonZeroUsize>,
+    /// Where the names in these options were written, for errors about them.
+    pub origins: BTreeMap<String, Location>,
 }
 
 /// A variant as the user writes it.
@@ -161,6 +164,22 @@ pub enum Stage {
 }
 
 impl Options {
+    /// Whether this kind of file is asked for, by name or by default.
+    pub fn emits(&self, kind: Emit) -> bool {
+        self.emit.contains(&kind)
+            || self.emit.is_empty() && matches!(kind, Emit::Obj | Emit::Lib | Emit::Header)
+    }
+
+    /// Points an error that has no place at the line that holds the name which it quotes first.
+    pub(crate) fn locate(&self, mut error: Error) -> Error {
+        let diagnostic = &mut error.diagnostic;
+        if diagnostic.location.is_none() && diagnostic.function.is_none() {
+            diagnostic.location =
+                diagnostic.message.split('`').nth(1).and_then(|name| self.origins.get(name)).cloned();
+        }
+        error
+    }
+
     /// The flags that ask for these options.
     pub fn arguments(&self) -> Vec<String> {
         let mut words = vec![format!("--name={}", self.name), "--no-config".into()];

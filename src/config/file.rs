@@ -4,7 +4,7 @@ use super::Settings;
 use super::syntax::{self, Parsed};
 use crate::diagnostic::{Diagnostic, Error, Location, Result};
 use crate::options::{Mark, MarkSpec, Options, Override, VariantSpec};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -34,7 +34,7 @@ struct Document {
     output: Option<PathBuf>,
     lanes: Vec<Spanned<i64>>,
     emit: Vec<Text>,
-    only: Option<String>,
+    only: Option<Text>,
     print_after: Vec<Text>,
     inline_kept: bool,
     fuse_multiply_add: bool,
@@ -43,9 +43,9 @@ struct Document {
     load: Vec<PathBuf>,
     jobs: Option<NonZeroUsize>,
     variant: Vec<Variant>,
-    index: BTreeMap<String, Vec<i64>>,
-    r#override: BTreeMap<String, BTreeMap<String, Text>>,
-    prefer: BTreeMap<String, Text>,
+    index: BTreeMap<Text, Vec<i64>>,
+    r#override: BTreeMap<Text, BTreeMap<Text, Text>>,
+    prefer: BTreeMap<Text, Text>,
     marks: Marks,
 }
 
@@ -92,9 +92,32 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn error(&self, offset: usize, message: impl Into<String>) -> Error {
+    fn location(&self, offset: usize) -> Location {
         let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() as u32;
-        Diagnostic::new(message).at(Some(Location { file: self.path.display().to_string(), line })).usage()
+        Location { file: self.path.display().to_string(), line }
+    }
+
+    fn error(&self, offset: usize, message: impl Into<String>) -> Error {
+        Diagnostic::new(message).at(Some(self.location(offset))).usage()
+    }
+
+    /// Where the names stand that can be checked only against the input.
+    fn origins(&self, file: &Document) -> BTreeMap<String, Location> {
+        let Marks { specialize, inline, multiversion, eval, index_parameter } = &file.marks;
+        let pairs = file.r#override.values().chain([&file.prefer]).flatten();
+        let names = chain!(
+            file.variant.iter().flat_map(|variant| chain!(&variant.cpu, &variant.tune, &variant.features)),
+            chain!(file.r#override.keys(), pairs.flat_map(|(key, value)| [key, value])),
+            chain!(file.index.keys(), &file.only, specialize, inline, multiversion, eval, index_parameter),
+        );
+        let origin = |name: &Text| {
+            let bare = match syntax::index_parameter(name.get_ref()) {
+                Ok(MarkSpec::Index { function, .. }) => function,
+                _ => name.get_ref().trim_start_matches(['+', '-']).into(),
+            };
+            (bare, self.location(name.span().start))
+        };
+        names.map(origin).collect_vec().into_iter().rev().collect()
     }
 
     fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
@@ -117,12 +140,13 @@ impl Source<'_> {
         let beside = |paths: &[PathBuf]| paths.iter().map(|path| folder.join(path)).collect();
         let overrides = file.r#override.iter().flat_map(|(variant, functions)| {
             functions.iter().map(|(function, symbol)| Override {
-                variant: variant.clone(),
-                function: function.clone(),
+                variant: variant.to_string(),
+                function: function.to_string(),
                 symbol: symbol.to_string(),
             })
         });
         let options = Options {
+            origins: self.origins(&file),
             name: file
                 .name
                 .map(|name| self.text(&name, syntax::output_name))
@@ -130,16 +154,20 @@ impl Source<'_> {
                 .unwrap_or_default(),
             lanes: file.lanes.iter().map(|lanes| self.number(lanes, syntax::lane_count)).try_collect()?,
             variants: file.variant.into_iter().map(|variant| self.variant(variant)).try_collect()?,
-            indexes: file.index,
+            indexes: file.index.into_iter().map(|(name, values)| (name.into_inner(), values)).collect(),
             marks: self.marks(file.marks)?,
             overrides: overrides.collect(),
-            prefer: file.prefer.into_iter().map(|(entry, variant)| (entry, variant.into_inner())).collect(),
+            prefer: file
+                .prefer
+                .iter()
+                .map(|(entry, variant)| (entry.to_string(), variant.to_string()))
+                .collect(),
             inline_kept: file.inline_kept,
             fuse_multiply_add: file.fuse_multiply_add,
             freestanding: file.freestanding,
             plugins: beside(&file.load),
             emit: file.emit.iter().map(|kind| self.text(kind, syntax::choice)).try_collect()?,
-            only: file.only,
+            only: file.only.map(Spanned::into_inner),
             scope: file.scope.map(|scope| self.text(&scope, syntax::choice)).transpose()?.unwrap_or_default(),
             print_after: file
                 .print_after

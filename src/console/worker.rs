@@ -2,8 +2,8 @@
 
 use super::stages::{Event, Reporter, Stages};
 use super::{Console, crash};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::process;
+use crate::diagnostic::Result;
+use crate::llvm::process::{self, Crash};
 use crate::options::Options;
 use crate::output::File;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -53,9 +53,12 @@ impl Console {
             stages.print_timings();
         }
         match (result, crash) {
-            (Some(result), _) => result,
-            (None, Some(crash)) => Err(crash::report(&crash, stages.current(crash.thread), inputs, options)),
-            (None, None) => Err(Diagnostic::new("the worker process ended without a result").bug()),
+            (Some(result), _) => result.map_err(|error| options.locate(error)),
+            (None, crash) => {
+                let crash =
+                    crash.unwrap_or(Crash { reason: "the process exited early".into(), thread: None });
+                Err(crash::report(&crash, stages.current(crash.thread), inputs, options))
+            }
         }
     }
 }

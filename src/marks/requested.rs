@@ -5,14 +5,15 @@ use super::{INDEX, MARKS, attribute, check, location};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{Place, Value};
 use crate::options::{Mark, MarkSpec, Options, Scope};
-use inkwell::module::Module;
+use indexmap::IndexSet;
+use inkwell::module::{Linkage, Module};
 use itertools::Itertools;
 use std::collections::HashSet;
 
 /// Adds the marks. On a function, they replace the input's own.
 pub fn apply(module: &Module, options: &Options) -> Result<()> {
     let names = Names::of(module);
-    let mut marked = HashSet::new();
+    let (mut marked, mut touched) = (HashSet::new(), IndexSet::new());
     for spec in &options.marks {
         let (MarkSpec::Function { function: name, .. } | MarkSpec::Index { function: name, .. }) = spec;
         // One list of marks serves every file of a build.
@@ -31,9 +32,29 @@ pub fn apply(module: &Module, options: &Options) -> Result<()> {
                 }
             }
             check(function)?;
+            touched.insert(function);
         }
     }
+    touched.into_iter().for_each(take_exported_name);
     Ok(())
+}
+
+/// Zig exports a function as an alias of a local one. They are one function, and users know the alias's name.
+fn take_exported_name(function: Value) {
+    let mut aliases = function.users().into_iter().filter(|user| user.is_alias());
+    let Some(alias) = aliases.find(|alias| function.is_local() && alias.linkage() == Linkage::External)
+    else {
+        return;
+    };
+    let name = alias.name();
+    function.set_linkage(Linkage::External);
+    function.set_visibility(alias.visibility());
+    function.set_dll_storage(alias.dll_storage());
+    function.set_dso_local(alias.is_dso_local());
+    function.set_unnamed_address(alias.unnamed_address());
+    alias.replace_uses(function);
+    alias.erase_global();
+    function.set_name(&name);
 }
 
 /// Gives the function this mark and no other.
