@@ -1,0 +1,46 @@
+//! Views of the plan: the header, the higher-order form, and what shows users the result.
+
+mod dot;
+mod explain;
+mod header;
+mod higher;
+mod page;
+mod report;
+
+pub use explain::explain;
+pub use header::BANNER;
+
+use crate::options::{Emit, Options};
+use crate::output::{File, Part};
+use crate::plan::Plan;
+use inkwell::module::Module;
+
+/// What the views need from the input, taken before anything changes it.
+pub struct Views {
+    files: Vec<File>,
+    generic: Option<page::Listings>,
+}
+
+impl Views {
+    pub fn of_input(module: &Module, plan: &Plan, options: &Options) -> Self {
+        let _stage = tracing::info_span!("views").entered();
+        let files = [
+            options.emits(Emit::Header).then(|| file(plan, "h", header::header(module, plan))),
+            options.emits(Emit::Higher).then(|| file(plan, "higher.ll", higher::higher(module, plan))),
+        ];
+        let generic = options.emits(Emit::Html).then(|| page::generic(module, plan));
+        Self { files: files.into_iter().flatten().collect(), generic }
+    }
+
+    pub fn files(mut self, plan: &Plan, parts: &[Part], options: &Options) -> Vec<File> {
+        let _stage = tracing::info_span!("views").entered();
+        self.files.extend(options.emits(Emit::Dot).then(|| file(plan, "dot", dot::dot(plan, parts))));
+        self.files.extend(options.emits(Emit::Json).then(|| file(plan, "json", report::json(plan, parts))));
+        self.files.extend(self.generic.map(|generic| file(plan, "html", page::page(&generic, plan, parts))));
+        self.files
+    }
+}
+
+fn file(plan: &Plan, extension: &str, text: String) -> File {
+    File { name: format!("{}.{extension}", plan.name), bytes: text.into() }
+}
