@@ -3,6 +3,18 @@
 #ifndef LLSPEC_QUERY_H
 #define LLSPEC_QUERY_H
 
+/* On the fallback for a plugin's step. It keeps the name in C++, and the calls through -O2. */
+#if defined(__clang__)
+#define LLSPEC_STEP_ __attribute__((weak, noinline))
+#else
+#define LLSPEC_STEP_
+#endif
+#ifdef __cplusplus
+#define LLSPEC_STEP extern "C" LLSPEC_STEP_
+#else
+#define LLSPEC_STEP LLSPEC_STEP_
+#endif
+
 #if defined(__clang__)
 /* A query has to reach llspec as a call, even through -O2: the label keeps its name in C++, the annotation
  * keeps its parameters, and the empty asm hides its result. */
@@ -11,7 +23,7 @@
   __attribute__((noinline, unused)) static type name parameters
 #define LLSPEC_HIDE_(value) __asm__("" : "+r"(value))
 #else
-#define LLSPEC_QUERY_(type, name, parameters) static inline type name parameters
+#define LLSPEC_QUERY_(type, name, parameters) static __inline type name parameters
 #define LLSPEC_HIDE_(value) (void)0
 #endif
 

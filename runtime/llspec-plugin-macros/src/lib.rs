@@ -12,28 +12,29 @@ use signature::{Callback, Signature, is, text};
 /// The step has the function's name, or the one in `#[step(name = "symbol")]`.
 #[proc_macro_attribute]
 pub fn step(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    expand(item, |signature| registration(signature, attribute, false))
+    expand(item, false, |signature| registration(signature, attribute, false))
 }
 
 /// Makes a function a tactic. Its first parameter is a `&mut Builder`, and the rest are as for a [`macro@step`].
 #[proc_macro_attribute]
 pub fn tactic(attribute: TokenStream, item: TokenStream) -> TokenStream {
-    expand(item, |signature| registration(signature, attribute, true))
+    expand(item, false, |signature| registration(signature, attribute, true))
 }
 
 /// Runs a `fn(&mut Registry)` when the plugin is loaded, to register steps by hand.
 #[proc_macro_attribute]
 pub fn register(_: TokenStream, item: TokenStream) -> TokenStream {
-    expand(item, |signature| Ok(signature.name.clone()))
+    expand(item, true, |signature| Ok(signature.name.clone()))
 }
 
 /// The item, and code that runs the function which `register` writes when the plugin is loaded.
 fn expand(
     mut item: TokenStream,
+    by_hand: bool,
     register: impl FnOnce(&Signature) -> Result<String, &'static str>,
 ) -> TokenStream {
     let code = match Signature::parse(item.clone()).and_then(|signature| register(&signature)) {
-        Ok(register) => format!("::llspec_plugin::on_load!({register});"),
+        Ok(register) => format!("::llspec_plugin::on_load!({by_hand}, {register});"),
         Err(message) => format!("::core::compile_error!({message:?});"),
     };
     item.extend(code.parse::<TokenStream>().expect("tokens print as valid tokens"));

@@ -150,10 +150,10 @@ impl fmt::Display for Term {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! on_load {
-    ($register:expr) => {
+    ($by_hand:literal, $register:expr) => {
         const _: () = {
             extern "C" fn __llspec_enlist() {
-                $crate::enlist($register);
+                $crate::enlist($by_hand, $register);
             }
             #[used]
             #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]

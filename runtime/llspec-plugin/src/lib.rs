@@ -23,7 +23,7 @@ pub use builder::{Builder, Variant};
 pub use embed::{FromTerm, IntoTerm, Outcome, Plain};
 pub use host::Term;
 pub use llspec_plugin_macros::{register, step, tactic};
-pub use registry::{Registry, Result, Stop};
+pub use registry::{PrimStep, Registry, Result, Stop};
 
 #[doc(hidden)]
 pub use {embed::expect_function, registry::enlist};

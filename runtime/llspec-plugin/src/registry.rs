@@ -1,6 +1,8 @@
 //! Steps by name.
 
 use crate::{Builder, Term, abi, host};
+use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Mutex;
 
 /// A step's result.
@@ -28,22 +30,33 @@ impl Stop {
     }
 }
 
-/// What the attributes asked to have run.
-static ENLISTED: Mutex<Vec<fn(&mut Registry)>> = Mutex::new(Vec::new());
+type Register = fn(&mut Registry);
+
+/// What the attributes asked to have run, and whether the user wrote it.
+static ENLISTED: Mutex<Vec<(bool, Register)>> = Mutex::new(Vec::new());
 
 #[doc(hidden)]
-pub fn enlist(register: fn(&mut Registry)) {
-    ENLISTED.lock().expect("nothing panics while loading").push(register);
+pub fn enlist(by_hand: bool, register: Register) {
+    ENLISTED.lock().expect("nothing panics while loading").push((by_hand, register));
 }
 
 /// Where a plugin adds steps that take and return terms. A [`register`](crate::register) function gets it.
-pub struct Registry(());
+pub struct Registry(HashMap<String, PrimStep>);
+
+/// The code of a primitive step.
+pub type PrimStep = Rc<dyn Fn(&[Term]) -> Result<Term>>;
 
 impl Registry {
     pub(crate) fn fill() {
-        for register in ENLISTED.lock().expect("nothing panics while loading").iter() {
-            register(&mut Self(()));
-        }
+        let (mut registry, mut enlisted) =
+            (Self(HashMap::new()), ENLISTED.lock().expect("nothing panics while loading"));
+        enlisted.sort_by_key(|&(by_hand, _)| by_hand);
+        enlisted.iter().for_each(|(_, register)| register(&mut registry));
+    }
+
+    /// A primitive step of this plugin: one with the attribute, or one that is already registered by hand.
+    pub fn find(&self, name: &str) -> Option<PrimStep> {
+        self.0.get(name).cloned()
     }
 
     /// Adds a step that turns the arguments of a call to `name` into a constant.
@@ -53,6 +66,8 @@ impl Registry {
         arity: u32,
         f: impl Fn(&[Term]) -> Result<Term> + 'static,
     ) {
+        let f = Rc::new(f);
+        self.0.insert(name.into(), f.clone());
         host::add(abi::PRIM_STEP, name, arity, move |_, arguments| f(arguments));
     }
 

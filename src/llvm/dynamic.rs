@@ -1,1 +1,0 @@
-//! Loading and calling native code: plugins and evaluated functions.

@@ -1,0 +1,348 @@
+//! Runs a compiled function, in the child process. A hook that objects ends the child with its reply.
+
+use super::Program;
+use super::window::{self, Window};
+use crate::llvm::dynamic::child::Limits;
+use crate::plugin::contain::{self, answer};
+use crate::plugin::term::*;
+use std::cell::RefCell;
+
+/// Past this many separate stores, the call is the shorter code.
+const STORE_LIMIT: usize = 4096;
+const PURE: &str = "code that runs at build time may use only its arguments, constants and its own memory";
+
+/// What the hooks know of the run in progress.
+struct State {
+    /// The start of each message: the step's, or none if the function is the subject.
+    subject: &'static str,
+    limits: Limits,
+    stops: Vec<String>,
+    /// The name of each global that may not be touched.
+    variables: Vec<Option<String>>,
+    image: usize,
+    windows: Vec<Window>,
+    /// Heap blocks that are not yet freed.
+    blocks: i64,
+}
+
+thread_local! {
+    static STATE: RefCell<Option<State>> = const { RefCell::new(None) };
+}
+
+fn with<T>(hook: impl FnOnce(&mut State) -> T) -> T {
+    STATE.with_borrow_mut(|state| hook(state.as_mut().expect("a run is in progress")))
+}
+
+impl State {
+    fn refuse(&self, message: &str, help: &str) -> ! {
+        answer(Reply::refuse(format!("{}{message}", self.subject), Some(help)))
+    }
+
+    /// The window that a made-up address is in, and the offset there.
+    fn window(&self, address: u64) -> Option<(usize, i64)> {
+        match window::decode(address, self.image)? {
+            (Object::Memory(index), offset) => (index < self.windows.len()).then_some((index, offset)),
+            (Object::Global(index), _) => {
+                let name = self.variables.get(index)?.as_ref()?;
+                self.refuse(
+                    &format!("touches `{name}`, a global that is mutable or defined elsewhere"),
+                    "make it a constant of this input, or pass its value as an argument",
+                )
+            }
+        }
+    }
+
+    fn access(&mut self, address: u64, size: u64, write: bool) -> u64 {
+        let Some((index, offset)) = (size > 0).then(|| self.window(address)).flatten() else {
+            return address;
+        };
+        let window = &mut self.windows[index];
+        match window.range(offset, size) {
+            Some(range) if write => window.write(range) as u64,
+            // A value that it has not written is an argument that is not constant.
+            Some(range) => window.read(range).unwrap_or_else(|| answer(Reply::Decline)) as u64,
+            None if !write => answer(Reply::Decline),
+            None => self.refuse(
+                &format!("writes at offset {offset} of an argument, which is out of bounds"),
+                &format!("a table must fit its array, and in {} MiB", TABLE_LIMIT >> 20),
+            ),
+        }
+    }
+
+    /// For a use that a window cannot stand in for.
+    fn expect_own(&self, address: u64) {
+        if self.window(address).is_some() {
+            answer(Reply::Decline);
+        }
+    }
+}
+
+/// The functions that `prelude.ll` declares, with their addresses.
+pub fn hooks() -> [(&'static str, u64); 8] {
+    extern "C" fn read(address: u64, size: u64) -> u64 {
+        with(|state| state.access(address, size, false))
+    }
+    extern "C" fn write(address: u64, size: u64) -> u64 {
+        with(|state| state.access(address, size, true))
+    }
+    extern "C" fn foreign(address: u64, _: u64) -> u64 {
+        with(|state| state.expect_own(address));
+        address
+    }
+    extern "C" fn compare(a: u64, b: u64) {
+        if a >> 32 != b >> 32 {
+            with(|state| {
+                let mut windows = [a, b].into_iter().filter_map(|address| state.window(address));
+                if windows.any(|(index, _)| !state.windows[index].is_variable) {
+                    answer(Reply::Decline);
+                }
+            });
+        }
+    }
+    extern "C" fn address(address: u64) {
+        // Null, and what stands for an empty allocation, are the same anywhere.
+        if address > 4096 {
+            with(|state| {
+                state.expect_own(address);
+                state.refuse(
+                    "computes with an address, which will differ at run time",
+                    "use an index or a difference of pointers",
+                )
+            });
+        }
+    }
+    extern "C" fn stop(index: usize) {
+        with(|state| state.refuse(&state.stops[index], PURE));
+    }
+    extern "C" fn allocated(block: u64) {
+        with(|state| match block {
+            0 => state.refuse("runs out of memory", &contain::memory_help(state.limits)),
+            _ => state.blocks += 1,
+        });
+    }
+    extern "C" fn freed(block: u64) {
+        with(|state| {
+            state.expect_own(block);
+            state.blocks -= i64::from(block != 0);
+        });
+    }
+    macro_rules! table {
+        ($($hook:ident)*) => { [$((stringify!($hook), $hook as *const () as u64)),*] };
+    }
+    table!(read write foreign compare address stop allocated freed)
+}
+
+/// One call of a compiled function.
+struct Run<'a> {
+    program: &'a Program,
+    function: usize,
+    arguments: &'a [Term],
+    result: &'a Shape,
+    globals: &'a [Global],
+    memories: &'a [Memory],
+}
+
+/// A run's result, then what it stored, each with the memory and the offset.
+type Effects = Vec<(Option<(usize, i64)>, Term)>;
+
+impl Program {
+    fn begin(&self, subject: &'static str, globals: &[Global], limits: Limits) {
+        let name =
+            |global: &Global| if let Global::Variable(name) = global { Some(name.clone()) } else { None };
+        STATE.with_borrow_mut(|state| {
+            state.get_or_insert_with(|| {
+                let (stops, variables) = (self.stops.clone(), globals.iter().map(name).collect());
+                State { subject, limits, stops, variables, image: 0, windows: Vec::new(), blocks: 0 }
+            });
+        });
+    }
+
+    /// Evaluates a call to an `eval` function.
+    pub fn evaluate(&self, function: usize, request: &Request, limits: Limits) -> Reply {
+        self.begin("", &request.globals, limits);
+        let Request { arguments, signature, globals, memories, .. } = request;
+        let result = if signature.hidden.is_some() { &Shape::default() } else { &signature.result };
+        let mut replacement = Replacement::default();
+        for (place, value) in
+            (Run { program: self, function, arguments, result, globals, memories }).effects()
+        {
+            match place {
+                Some((memory, offset)) => replacement.stores.push(Store { memory, offset, value }),
+                None => replacement.result = Some(Operand::Constant(value)),
+            }
+        }
+        if replacement.stores.len() > STORE_LIMIT { Reply::Decline } else { Reply::Replace(replacement) }
+    }
+
+    /// Applies a function for a step. An array that is passed for a pointer gets memory of its own.
+    pub fn apply(
+        &self,
+        function: usize,
+        signature: &Signature,
+        mut arguments: Vec<Term>,
+        request: &Request,
+        limits: Limits,
+    ) -> Option<Term> {
+        self.begin("is passed a function that ", &request.globals, limits);
+        let mut memories = Vec::new();
+        let mut place = |memory| {
+            memories.push(memory);
+            Term::new(Shape::new("ptr", 8), Blob::pointer((Object::Memory(memories.len() - 1), 0)))
+        };
+        if let Some(position) = signature.hidden {
+            arguments.insert(position, Term::new(signature.result.clone(), Blob::default()));
+        }
+        for (position, (argument, parameter)) in arguments.iter_mut().zip(&signature.parameters).enumerate() {
+            if Some(position) == signature.hidden {
+                *argument = place(Memory::empty(signature.result.clone()));
+            } else if parameter.is_pointer() && argument.shape.is_array() {
+                *argument =
+                    place(Memory { shape: Some(argument.shape.clone()), contents: argument.value.take() });
+            } else if let Some((Object::Memory(index), offset)) = argument.address() {
+                *argument = place(request.memories[index].clone());
+                argument.value.iter_mut().for_each(|pointer| pointer.pointers[0].1.1 = offset);
+            }
+        }
+        let hidden = signature.hidden.and_then(|position| arguments[position].address());
+        let result = if hidden.is_some() { &Shape::default() } else { &signature.result };
+        let run = Run {
+            program: self,
+            function,
+            arguments: &arguments,
+            result,
+            globals: &request.globals,
+            memories: &memories,
+        };
+        let mut value = Blob::plain(vec![0; signature.result.size]);
+        for (place, term) in run.effects() {
+            let blob = term.value.expect("an effect is a constant");
+            let in_result = place.is_none_or(|(memory, _)| hidden == Some((Object::Memory(memory), 0)));
+            // Only the call itself can have such an effect, or give such a pointer.
+            if !in_result || blob.pointers.iter().any(|(_, (object, _))| matches!(object, Object::Memory(_)))
+            {
+                answer(Reply::Decline);
+            }
+            value.write(place.map_or(0, |(_, offset)| offset as usize), &blob);
+        }
+        (signature.result.size > 0).then(|| Term::new(signature.result.clone(), value))
+    }
+}
+
+impl Run<'_> {
+    fn effects(&self) -> Effects {
+        let mut effects = self.once(0);
+        // Bytes that look like an address are one if they move with their object, and a number if they stay.
+        let mut moved = None;
+        for (index, (_, term)) in effects.iter_mut().enumerate() {
+            let (is_pointer, blob) = (term.shape.is_pointer(), term.value.as_mut().expect("a constant"));
+            let mut at = 0;
+            while at + 8 <= blob.bytes.len() {
+                let word = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+                let address = self.locate(word(&blob.bytes).expect("in range"), 0).filter(|&address| {
+                    let mut there = || {
+                        word(&moved.get_or_insert_with(|| self.once(1)).get(index)?.1.value.as_ref()?.bytes)
+                    };
+                    is_pointer || there().and_then(|word| self.locate(word, 1)) == Some(address)
+                });
+                match address {
+                    // Its made-up address does not move, so this may be a number after all.
+                    Some((Object::Global(global), _))
+                        if !is_pointer && matches!(self.globals[global], Global::Variable(_)) =>
+                    {
+                        answer(Reply::Decline)
+                    }
+                    Some(address) => drop(blob.write(at, &Blob::pointer(address))),
+                    None if is_pointer
+                        && word(&blob.bytes).is_some_and(|word| word > 4096 && word < 1 << 63) =>
+                    {
+                        with(|state| state.refuse("returns a pointer that means nothing at run time", PURE))
+                    }
+                    None => {}
+                }
+                at += if address.is_some() { 8 } else { 1 };
+            }
+        }
+        effects
+    }
+
+    /// The effects of a run in one image, as bare bytes.
+    fn once(&self, image: usize) -> Effects {
+        let addresses = &self.program.images[image].addresses;
+        let place = |blob: &Blob| {
+            let mut bytes = blob.bytes.clone();
+            for &(at, (object, offset)) in &blob.pointers {
+                let start = match object {
+                    Object::Global(index) => addresses[index],
+                    Object::Memory(index) => window::start(index, image),
+                };
+                bytes[at..at + 8].copy_from_slice(&start.wrapping_add_signed(offset).to_le_bytes());
+            }
+            bytes
+        };
+        let input: Vec<u8> =
+            self.arguments.iter().flat_map(|term| term.value.iter().flat_map(place)).collect();
+        let windows = self
+            .memories
+            .iter()
+            .map(|memory| Window::new(memory, memory.contents.as_ref().map(place)))
+            .collect();
+        with(|state| (state.image, state.windows) = (image, windows));
+        let mut output = vec![0; self.result.size];
+        let errno = crate::llvm::dynamic::child::errno_after(|| {
+            self.program.images[image].call(self.program.thunks[&self.function], &input, &mut output)
+        });
+        with(|state| {
+            if state.blocks != 0 {
+                state.refuse(
+                    "returns without freeing its memory",
+                    "return an array or a struct, or fill a table that is passed in",
+                );
+            }
+            // The program could look at `errno` after a domain or range error.
+            if matches!(errno.raw_os_error(), Some(libc::EDOM | libc::ERANGE)) {
+                answer(Reply::Decline);
+            }
+            let mut effects = Vec::from_iter(
+                (!output.is_empty()).then(|| (None, Term::new(self.result.clone(), Blob::plain(output)))),
+            );
+            for (memory, window) in state.windows.iter().enumerate() {
+                for (offset, bytes) in window.changes() {
+                    let declared = self.memories[memory]
+                        .shape
+                        .as_ref()
+                        .map(Shape::leaf)
+                        .filter(|leaf| leaf.size <= 8)
+                        .cloned();
+                    let element = declared.or(window.unit.map(|size| Shape::new("", size)));
+                    let element = element
+                        .filter(|element| bytes.len().checked_rem(element.size) == Some(0))
+                        .unwrap_or(Shape::new("i8", 1));
+                    let count = bytes.len() / element.size;
+                    effects
+                        .push((Some((memory, offset)), Term::new(element.array(count), Blob::plain(bytes))));
+                }
+            }
+            effects
+        })
+    }
+
+    /// What a word points to, if it is an address in this image.
+    fn locate(&self, word: u64, image: usize) -> Option<Address> {
+        let addresses = &self.program.images[image].addresses;
+        if let Some((object, offset)) = window::decode(word, image) {
+            let exists = match object {
+                Object::Global(index) => matches!(self.globals.get(index), Some(Global::Variable(_))),
+                Object::Memory(index) => index < self.memories.len(),
+            };
+            return exists.then_some((object, offset));
+        }
+        // No image is that low or that high, and most numbers are.
+        if !(1 << 16..1 << 56).contains(&word) {
+            return None;
+        }
+        self.globals.iter().zip(addresses).enumerate().find_map(|(index, (global, &start))| {
+            let size = if let Global::Constant { shape, .. } = global { shape.size } else { 0 };
+            (word.checked_sub(start)? <= size as u64).then(|| (Object::Global(index), (word - start) as i64))
+        })
+    }
+}
