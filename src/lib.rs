@@ -1,5 +1,6 @@
 //! Specializes LLVM IR for each lane count and CPU, behind a run-time dispatcher.
 
+mod build;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
@@ -11,6 +12,8 @@ mod diagnostic;
 pub mod driver;
 mod emit;
 mod input;
+mod job;
+mod lanes;
 mod llvm;
 mod marks;
 mod options;
@@ -19,8 +22,31 @@ pub mod plan;
 mod plugin;
 mod symbol;
 mod target;
+mod transform;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Result};
 pub use options::*;
 pub use output::*;
 pub use target::{Target, Variant};
+
+use itertools::Itertools;
+use tracing::info_span;
+
+/// Specializes the inputs, which are LLVM IR as text or bitcode. Everything happens in memory.
+pub fn specialize(inputs: &[File], options: &Options) -> Result<Output> {
+    llvm::subtarget::initialize();
+    let context = inkwell::context::Context::create();
+    let (module, mut warnings) = info_span!("read").in_scope(|| input::read(&context, inputs))?;
+
+    let stage = info_span!("plan").entered();
+    marks::requested::apply(&module, options)?;
+    transform::prepare::run(&module);
+    let job = job::Job::new(&module, options)?;
+    let (plan, planned) = plan::make(&job, &module)?;
+    drop(stage);
+
+    let built = build::run(&job, &module, &plan)?;
+    let files = emit::files(&job, &built.parts, built.merged)?;
+    warnings.extend(planned.into_iter().chain(built.warnings));
+    Ok(Output { plan, parts: built.parts, files, warnings: warnings.into_iter().unique().collect() })
+}

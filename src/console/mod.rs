@@ -40,7 +40,7 @@ impl Console {
     ) -> Result<T> {
         let (warnings, stages, result): (Vec<Diagnostic>, String, T) =
             self.contain(inputs, options, || {
-                let mut output = specialize(inputs, options)?;
+                let mut output = crate::specialize(inputs, options)?;
                 Ok((std::mem::take(&mut output.warnings), stages(&output), view(output)?))
             })?;
         print(&stages)?;
@@ -56,11 +56,6 @@ impl Console {
         }
         Ok(())
     }
-}
-
-fn specialize(_: &[File], _: &Options) -> Result<Output> {
-    let _stage = tracing::info_span!("read").entered();
-    unimplemented!("the pipeline")
 }
 
 /// What `--print-after` asks for.

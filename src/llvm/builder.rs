@@ -58,6 +58,12 @@ impl<'c> Builder<'c> {
         builder
     }
 
+    /// Makes instructions that are in no block yet, in this type's context.
+    pub fn detached(any: Type<'c>) -> Self {
+        // SAFETY: any type has a context. Only a call, which needs no data layout, is made this way.
+        Self(unsafe { LLVMCreateBuilderInContext(LLVMGetTypeContext(any.0)) }, PhantomData)
+    }
+
     /// Adds to the start of a function, where allocas belong.
     pub fn at_entry(function: Value<'c>) -> Self {
         let entry = function.first_block().expect("a body");

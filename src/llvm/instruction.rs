@@ -265,6 +265,14 @@ impl<'c> Block<'c> {
         self.as_value().users().into_iter().filter(|user| user.is_instruction()).map(Value::block).collect()
     }
 
+    /// Tells this block's phis that control now comes from another block.
+    pub fn rename_predecessor(self, old: Self, new: Self) {
+        for phi in self.phis() {
+            let positions = phi.incoming().into_iter().enumerate().filter(|(_, (_, block))| *block == old);
+            positions.for_each(|(position, _)| phi.set_incoming_block(position, new));
+        }
+    }
+
     /// The constant that `indirectbr` takes.
     pub fn address(self) -> Value<'c> {
         // SAFETY: the block is in that function.

@@ -24,6 +24,8 @@ pub trait ModuleExt<'c>: Sized {
     fn new_function(&self, name: &str, signature: Type<'c>) -> Value<'c>;
     /// Declares an external variable. A name that is taken gets a suffix.
     fn new_variable(&self, name: &str, ty: Type<'c>) -> Value<'c>;
+    /// Another external name for a global.
+    fn new_alias(&self, name: &str, aliasee: Value<'c>) -> Value<'c>;
     /// A copy in which only these globals are defined, and the rest declared.
     fn slice(&self, defined: &HashSet<Value<'c>>) -> Self;
     /// The value of an integer module flag.
@@ -91,6 +93,18 @@ impl<'c> ModuleExt<'c> for Module<'c> {
         let variable = Value::from_c(unsafe { LLVMAddGlobal(self.as_mut_ptr(), ty.0, c"".as_ptr()) });
         variable.set_name(name);
         variable
+    }
+
+    fn new_alias(&self, name: &str, aliasee: Value<'c>) -> Value<'c> {
+        let ty = aliasee.value_type();
+        // SAFETY: only a global has a value type.
+        let alias = Value::from_c(unsafe {
+            let alias = LLVMAddAlias2(self.as_mut_ptr(), ty.0, 0, aliasee.0, c"".as_ptr());
+            llspec_copy_thread_local_mode(alias, aliasee.0);
+            alias
+        });
+        alias.set_name(name);
+        alias
     }
 
     fn slice(&self, defined: &HashSet<Value<'c>>) -> Self {

@@ -17,6 +17,7 @@ unsafe extern "C" {
     pub fn llspec_delete_body(function: Value);
     pub fn llspec_copy_function_attributes(to: Value, from: Value);
     pub fn llspec_copy_variable_attributes(to: Value, from: Value);
+    pub fn llspec_copy_thread_local_mode(to: Value, from: Value);
     pub fn llspec_erase_global(global: Value);
     pub fn llspec_remove_dead_constant_users(constant: Value);
     pub fn llspec_is_dso_local(global: Value) -> LLVMBool;

@@ -34,6 +34,8 @@ pub struct Function {
     pub exported: bool,
     /// Whether the input has its body.
     pub defined: bool,
+    /// Whether the linker may choose another body.
+    pub replaceable: bool,
     /// Where it is defined.
     pub location: Option<Location>,
     /// The `specialize` functions that it calls, directly or through `inline` ones.

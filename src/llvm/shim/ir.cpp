@@ -46,6 +46,9 @@ void llspec_move_body(Function *From, Function *To) {
 void llspec_delete_body(Function *F) { F->deleteBody(); }
 void llspec_copy_function_attributes(Function *To, Function *From) { To->copyAttributesFrom(From); }
 void llspec_copy_variable_attributes(GlobalVariable *To, GlobalVariable *From) { To->copyAttributesFrom(From); }
+void llspec_copy_thread_local_mode(GlobalValue *To, GlobalValue *From) {
+  To->setThreadLocalMode(From->getThreadLocalMode());
+}
 void llspec_erase_global(GlobalValue *G) { G->eraseFromParent(); }
 void llspec_remove_dead_constant_users(Constant *C) { C->removeDeadConstantUsers(); }
 int llspec_is_dso_local(GlobalValue *G) { return G->isDSOLocal(); }

@@ -1,0 +1,131 @@
+//! The pipeline for one variant, in a context of its own.
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::emit::code;
+use crate::job::{Job, allow_optimization};
+use crate::lanes;
+use crate::llvm::{ModuleExt, Place, Value};
+use crate::marks;
+use crate::options::{Mark, Stage};
+use crate::output::Part;
+use crate::plan::{Plan, Role, VariantPlan};
+use crate::transform::{bridge, export, inline, instantiate, rounding, share::Shared};
+use inkwell::context::Context;
+use inkwell::module::{Linkage, Module};
+use tracing::info_span;
+
+pub fn build(
+    job: &Job,
+    plan: &Plan,
+    position: usize,
+    shared: &Shared,
+    exports: &export::Exports,
+) -> Result<(Part, Vec<Diagnostic>)> {
+    let planned = &plan.variants[position];
+    let variant = &planned.variant;
+    let _variant = info_span!("variant", variant = variant.name).entered();
+    let (context, machine) = (Context::create(), job.machine()?);
+    let module = Module::from_bitcode(&context, &shared.bitcode);
+    let mut part = Part { name: variant.name.clone(), ..Part::default() };
+    let mut warnings = Vec::new();
+    let mut stages = Vec::new();
+    let mut finished = |stage| {
+        stages.extend(job.options.print_after.contains(&stage).then(|| (stage, module.text())));
+        if cfg!(debug_assertions) { code::verify(&module) } else { Ok(()) }
+    };
+
+    let stage = info_span!("instantiate").entered();
+    let originals = bodies(&module);
+    originals.iter().for_each(|&function| pin_meaning(job, &module, function));
+    let clones = instantiate::run(job, &module, plan, planned)?;
+    export::run(job, &module, (plan, position), &clones, exports, &shared.suffix)?;
+    originals.into_iter().for_each(|function| retire(job, plan, function));
+    shared.refer(&module);
+    let has_lanes = lanes::marker::are_in(&module);
+    if has_lanes || variant.inline_kept {
+        machine.run(&module, "function(sroa)");
+        warnings.extend(lanes::marker::settle(&module, planned, &clones));
+    }
+    if variant.inline_kept {
+        inline::release_kept(job, planned, &clones);
+    }
+    finished(Stage::Instantiate)?;
+    drop(stage);
+
+    let stage = info_span!("inline").entered();
+    machine.run(&module, if has_lanes || job.evaluates { lanes::INLINE } else { "globaldce,always-inline" });
+    finished(Stage::Inline)?;
+    drop(stage);
+
+    let stage = info_span!("vectorize").entered();
+    let found = lanes::find(&module);
+    for function in
+        bodies(&module).into_iter().filter(|function| function.linkage() != Linkage::AvailableExternally)
+    {
+        if found.contains(function) || job.evaluates && !job.is_evaluated(function) {
+            job.fold(&machine, &module, function, Some(variant))?;
+        }
+    }
+    warnings.extend(job.registry.unresolved(&module));
+    part.loops = found.vectorize(&machine, &module, variant);
+    warnings.extend(lanes::warnings(&part.loops, variant));
+    finished(Stage::Vectorize)?;
+    drop(stage);
+
+    let stage = info_span!("optimize").entered();
+    module.functions().into_iter().for_each(marks::strip);
+    machine.run(&module, "default<O3>");
+    lanes::finish(&machine, &module, variant);
+    bridge::run(&module);
+    warnings.extend(not_inlined(&module, planned));
+    finished(Stage::Optimize)?;
+    drop(stage);
+
+    part.stages = stages;
+    warnings.extend(code::part(job, &machine, &module, &variant.target, &mut part)?);
+    Ok((part, warnings))
+}
+
+fn bodies<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
+    module.functions().into_iter().filter(|function| !function.is_declaration()).collect()
+}
+
+/// Writes down what a function owes to its target, before its code can move to another.
+fn pin_meaning<'c>(job: &Job, module: &Module<'c>, function: Value<'c>) {
+    if job.unoptimized {
+        allow_optimization(function);
+    }
+    rounding::pin(job, function);
+    function.calls().into_iter().for_each(|call| bridge::record(job, module, call, function));
+}
+
+/// Once it has been cloned, an original is of use only to inline or to evaluate.
+fn retire(job: &Job, plan: &Plan, function: Value) {
+    match marks::mark(function) {
+        _ if plan.functions.get(&function.name()).is_some_and(|f| f.replaceable) => function.delete_body(),
+        Some(Mark::Inline) => inline::force_calls_to(job, function),
+        Some(Mark::Specialize | Mark::Multiversion) if !function.is_local() && !job.evaluates => {
+            function.delete_body()
+        }
+        mark if mark.is_some() || job.is_evaluated(function) => inline::forbid(function),
+        _ => {}
+    }
+}
+
+fn not_inlined(module: &Module, planned: &VariantPlan) -> Vec<Diagnostic> {
+    let left = planned
+        .instances
+        .iter()
+        .filter(|i| i.role == Role::Inlined)
+        .filter_map(|i| Some((i, module.named(&i.symbol)?)));
+    let warning = |(instance, clone): (&crate::plan::Instance, Value)| {
+        let is_recursive = !clone.has(Place::Function, "norecurse");
+        let reason =
+            if is_recursive { "it may be recursive" } else { "it is variadic, or has its own target" };
+        Diagnostic::new(format!("an `inline` function stays a call, because {reason}"))
+            .function(&instance.function)
+            .at(clone.location())
+            .help("mark it `llspec.specialize`")
+    };
+    left.map(warning).collect()
+}

@@ -1,0 +1,169 @@
+//! Makes each entry a function that reads one atomic slot and jumps to that variant.
+//!
+//! It needs no constructor and no ifunc, so it works before `main` and on every platform.
+
+use super::{call, export, instantiate, share, signature};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::job::Job;
+use crate::llvm::{Builder, ModuleExt, Place, Value, load};
+use crate::marks;
+use crate::plan::{Entry, Plan, probe};
+use crate::target::runtime;
+use inkwell::module::{Linkage, Module};
+use inkwell::{AtomicOrdering, IntPredicate};
+use itertools::Itertools;
+
+pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, suffix: &str) -> Result<()> {
+    let preferred = plan.entries.iter().filter_map(|entry| entry.prefer).unique().collect_vec();
+    let variants = plan.variants.iter().map(|part| part.variant.clone()).collect_vec();
+    let runtime = runtime::ir(&job.platform, &plan.name, &plan.baseline, &variants, &preferred)?;
+    let library =
+        load::parse(module.get_context(), runtime.ir.as_bytes()).map_err(|why| Diagnostic::new(why).bug())?;
+    library.set_triple(&module.get_triple());
+    library.set_data_layout(&module.get_data_layout());
+    let is_taken = |global: &Value| {
+        !global.is_local() && module.named(&global.name()).is_some_and(|g| !g.is_declaration())
+    };
+    if let Some(taken) = library.functions().into_iter().filter(|f| !f.is_declaration()).find(is_taken) {
+        let message = format!("the input already defines `{}`, which llspec must define", taken.name());
+        return Err(Diagnostic::new(message).help("choose another --name").refused());
+    }
+    load::link(module, library).map_err(|why| Diagnostic::new(why).bug())?;
+
+    let named = |name: &str| module.named(name).expect("the runtime defines it");
+    // An entry that keeps its name loses the body that the others describe.
+    for entry in plan.entries.iter().sorted_by_key(|entry| entry.symbol == entry.function) {
+        let slot =
+            entry.prefer.and_then(|wanted| preferred.iter().position(|&p| p == wanted)).map_or(0, |k| k + 1);
+        define(job, module, plan, entry, suffix, (named(&runtime.slots[slot]), named(&runtime.resolve)))?;
+    }
+    Ok(())
+}
+
+fn define<'c>(
+    job: &Job,
+    module: &Module<'c>,
+    plan: &Plan,
+    entry: &Entry,
+    suffix: &str,
+    (slot, resolve): (Value<'c>, Value<'c>),
+) -> Result<()> {
+    let instances =
+        plan.variants.iter().zip(&entry.instances).map(|(part, &i)| &part.instances[i]).collect_vec();
+    let original = instantiate::original(module, instances[0]);
+    let kept = instantiate::kept(plan, instances[0], original.parameters().len());
+    let parameters = signature::parameters(original, &signature::of(job, module, original, &kept)?);
+    let declare = |name: &str| call::declare_like(module, name, original, &parameters);
+    let dispatcher = if entry.symbol == entry.function {
+        empty(original)
+    } else {
+        name(module, plan, entry, original, declare(""))?
+    };
+    dispatcher.add(Place::Function, "noinline");
+    // A few comparisons cost less than an indirect jump.
+    dispatcher.set(Place::Function, "no-jump-tables", "true");
+
+    let (start, first) = (dispatcher.add_block(""), dispatcher.add_block("first"));
+    let builder = Builder::at_end(start);
+    let choice = builder.load(slot.value_type(), slot, 4);
+    choice.set_ordering(AtomicOrdering::Monotonic);
+    let mut cases = Vec::new();
+    for ((number, instance), part) in (1..).zip(&instances).zip(&plan.variants) {
+        let symbol = export::symbol(instance, suffix);
+        let clone = module
+            .named(&symbol)
+            .filter(|known| known.value_type() == dispatcher.value_type())
+            .unwrap_or_else(|| {
+                let clone = declare("");
+                call::take_name(module, clone, &symbol);
+                clone
+            });
+        clone.set_dso_local(true);
+        let block = dispatcher.add_block(&part.variant.name);
+        cases.push((choice.ty().constant(number), block));
+        let case = Builder::at_end(block);
+        if original.is_replaceable() && dispatcher != original && parameters.len() == kept.len() {
+            let indexes = &plan.functions[&entry.function].indexes;
+            defer_to_replacement(
+                module,
+                &case,
+                original,
+                &probe::arguments(module, original, indexes, &instance.values),
+            );
+        }
+        call::pass_on(&case, clone, &dispatcher.parameters(), true);
+    }
+    builder.switch(choice, first, &cases);
+
+    // In a function of its own, the first call's saving of registers costs the later ones nothing.
+    let resolver = declare(&format!("{}.first", entry.symbol));
+    share::make_local(resolver);
+    resolver.share_comdat(Some(dispatcher));
+    ["cold", "noinline"].iter().for_each(|name| resolver.add(Place::Function, name));
+    resolver.remove(Place::Function, "hot");
+    let builder = Builder::at_end(resolver.add_block(""));
+    builder.call(resolve, &[]);
+    call::pass_on(&builder, dispatcher, &resolver.parameters(), true);
+    call::pass_on(&Builder::at_end(first), resolver, &dispatcher.parameters(), true);
+    // The optimizer would change a local function's convention, which a forwarded call must share.
+    [dispatcher, resolver].into_iter().filter(|f| f.is_local()).for_each(Value::keep_symbol);
+    Ok(())
+}
+
+/// Removes the body of a function that keeps its name, address and linkage.
+fn empty(function: Value) -> Value {
+    let linkage = function.linkage();
+    function.delete_body();
+    function.set_linkage(linkage);
+    call::retract_promises(function);
+    marks::strip(function);
+    function
+}
+
+/// Makes a new function `f_dispatch`, as visible as `f`.
+fn name<'c>(
+    module: &Module<'c>,
+    plan: &Plan,
+    entry: &Entry,
+    original: Value<'c>,
+    dispatcher: Value<'c>,
+) -> Result<Value<'c>> {
+    let declared = module.named(&entry.symbol).map(Value::value_type);
+    if declared
+        .is_some_and(|ty| ty != dispatcher.value_type() && !(ty.is_variadic() && ty.parameters().is_empty()))
+    {
+        return Err(Diagnostic::new(format!("`{}` is declared with the wrong type", entry.symbol))
+            .function(&entry.function)
+            .at(marks::location(original))
+            .help("declare it with the function's parameters, without the lane count")
+            .refused());
+    }
+    call::take_name(module, dispatcher, &entry.symbol);
+    if !plan.functions[&entry.function].exported {
+        share::make_local(dispatcher);
+        return Ok(dispatcher);
+    }
+    dispatcher.set_linkage(original.linkage());
+    dispatcher.set_visibility(original.visibility());
+    dispatcher.set_dll_storage(original.dll_storage());
+    dispatcher.set_dso_local(original.is_dso_local());
+    Ok(dispatcher)
+}
+
+/// The clones are of this module's body. If the linker chose another, that one runs instead.
+fn defer_to_replacement<'c>(
+    module: &Module<'c>,
+    builder: &Builder<'c>,
+    weak: Value<'c>,
+    fixed: &[Option<Value<'c>>],
+) {
+    let dispatcher = builder.block().function();
+    let ours = module.new_alias(&format!("{}.ours", weak.name()), weak);
+    ours.set_linkage(Linkage::Private);
+    let (same, replaced) = (dispatcher.add_block(""), dispatcher.add_block("replaced"));
+    builder.branch(builder.icmp(IntPredicate::EQ, weak, ours), same, replaced);
+    let mut parameters = dispatcher.parameters().into_iter();
+    let arguments = fixed.iter().filter_map(|value| value.or_else(|| parameters.next())).collect_vec();
+    call::pass_on(&Builder::at_end(replaced), weak, &arguments, true);
+    builder.continue_in(same);
+}

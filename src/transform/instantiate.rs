@@ -1,0 +1,207 @@
+//! Makes a variant's clones: first all of them, then the calls between them.
+//!
+//! A lane count goes in as an opaque marker, so that lane loops can be told from others after inlining.
+
+use super::{bridge, call, labels, share};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::job::Job;
+use crate::lanes::marker;
+use crate::llvm::{Builder, ModuleExt, Op, Place, Value};
+use crate::marks;
+use crate::plan::{Callee, IndexKind, Instance, Plan, Role, VariantPlan, probe};
+use inkwell::IntPredicate;
+use inkwell::module::Module;
+use itertools::Itertools;
+
+/// Returns the function for each instance.
+pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) -> Result<Vec<Value<'c>>> {
+    let make = |instance: &Instance| match &instance.role {
+        Role::Overridden(symbol) => Ok((replacement(job, module, plan, instance, symbol)?, Vec::new())),
+        _ => clone(module, plan, part, instance),
+    };
+    let (clones, sites): (Vec<Value>, Vec<Vec<Value>>) =
+        part.instances.iter().map(make).collect::<Result<_>>()?;
+    for ((instance, &clone), sites) in part.instances.iter().zip(&clones).zip(&sites) {
+        if matches!(instance.role, Role::Overridden(_)) {
+            continue;
+        }
+        connect(job, plan, part, &clones, instance, sites);
+        check_tail_calls(instance, clone).map_err(|problem| problem.variant(&part.variant.name).refused())?;
+        for &refined in &instance.refinements {
+            refine(module, plan, (instance, clone), (&part.instances[refined], clones[refined]));
+        }
+        marks::strip(clone);
+    }
+    Ok(clones)
+}
+
+pub fn original<'c>(module: &Module<'c>, instance: &Instance) -> Value<'c> {
+    module.named(&instance.function).expect("a function of the plan")
+}
+
+/// The positions of the parameters that an instance still has, out of `count`.
+pub fn kept(plan: &Plan, instance: &Instance, count: usize) -> Vec<usize> {
+    let indexes = plan.functions[&instance.function].indexes.iter().zip(&instance.values);
+    let fixed = indexes.filter(|(_, value)| value.is_some()).map(|(index, _)| index.position).collect_vec();
+    (0..count).filter(|position| !fixed.contains(position)).collect()
+}
+
+/// Returns the clone, and its copy of each of the original's calls.
+fn clone<'c>(
+    module: &Module<'c>,
+    plan: &Plan,
+    part: &VariantPlan,
+    instance: &Instance,
+) -> Result<(Value<'c>, Vec<Value<'c>>)> {
+    let (original, indexes) = (original(module, instance), &plan.functions[&instance.function].indexes);
+    let mut arguments = probe::arguments(module, original, indexes, &instance.values);
+    let mut markers = Vec::new();
+    for index in indexes.iter().filter(|index| index.kind == IndexKind::Lanes) {
+        arguments[index.position] = arguments[index.position].map(|count| marker::new(module, count));
+        markers.extend(arguments[index.position]);
+    }
+    let clone = original.clone_function(&arguments);
+    labels::copy_tables(module, original, clone)?;
+    let sites = clone.calls();
+    let builder = Builder::at_entry(clone);
+    for marker in markers {
+        builder.insert(marker);
+    }
+    share::make_local(clone);
+    call::take_name(module, clone, &instance.symbol);
+    if arguments.iter().any(Option::is_some) {
+        clone.remove(Place::Function, "allocsize");
+    }
+
+    let target = &part.variant.target;
+    let own = original.attribute(Place::Function, "target-features").unwrap_or_default();
+    // With a smallest legal width, LLVM splits 512-bit vectors in two.
+    ["min-legal-vector-width", "tune-cpu"].iter().for_each(|name| clone.remove(Place::Function, name));
+    target.attributes(&own).iter().for_each(|(name, value)| clone.set(Place::Function, name, value));
+    match instance.role {
+        Role::Kept => keep_calls(clone),
+        Role::Inlined => clone.remove(Place::Function, "noinline"),
+        _ => {}
+    }
+    Ok((clone, sites))
+}
+
+/// Stops the optimizer from inlining calls to a function, and from dropping those whose result it knows.
+fn keep_calls(function: Value) {
+    ["alwaysinline", "memory", "speculatable"].iter().for_each(|name| function.remove(Place::Function, name));
+    function.add(Place::Function, "noinline");
+    Builder::at_entry(function).intrinsic("llvm.sideeffect", &[], &[]);
+}
+
+/// The function that an override names, checked or declared.
+fn replacement<'c>(
+    job: &Job,
+    module: &Module<'c>,
+    plan: &Plan,
+    instance: &Instance,
+    symbol: &str,
+) -> Result<Value<'c>> {
+    let original = original(module, instance);
+    let kept = kept(plan, instance, original.parameters().len());
+    let existing = module.named(symbol);
+    let expected = call::declare_like(module, symbol, original, &call::parameters_at(original, &kept));
+    let refuse = |message: String, help: &str| {
+        Err(Diagnostic::new(message)
+            .function(&instance.function)
+            .at(marks::location(original))
+            .help(help)
+            .refused())
+    };
+    if super::signature::of(job, module, original, &kept)?.iter().any(|passed| passed.is_split()) {
+        return refuse(
+            format!("without the index, C passes a struct to `{symbol}` differently"),
+            "pass the struct by pointer",
+        );
+    }
+    let Some(existing) = existing else { return Ok(expected) };
+    let in_memory =
+        |f: Value<'c>| (0..f.parameters().len()).map(move |i| f.has(Place::Parameter(i), "byval"));
+    if !existing.is_function()
+        || existing.value_type() != expected.value_type()
+        || !in_memory(existing).eq(in_memory(expected))
+    {
+        let (found, wanted) = (existing.value_type(), expected.value_type());
+        let message =
+            format!("the override `{symbol}` has the type `{found:?}`, where `{wanted:?}` is needed");
+        return refuse(message, "give it the function's parameters, without the lane count");
+    }
+    expected.erase_global();
+    Ok(existing)
+}
+
+/// Points a clone's calls at the instances that the plan names.
+fn connect<'c>(
+    job: &Job,
+    plan: &Plan,
+    part: &VariantPlan,
+    clones: &[Value<'c>],
+    instance: &Instance,
+    sites: &[Value<'c>],
+) {
+    for planned in &instance.calls {
+        let Callee::Instance(position) = planned.callee else { continue };
+        let (target, old) = (&part.instances[position], sites[planned.site]);
+        let new =
+            call::redirect(old, clones[position], &kept(plan, target, old.called_type().parameters().len()));
+        if matches!(target.role, Role::Overridden(_)) {
+            continue;
+        }
+        bridge::exempt(new);
+        match target.role {
+            Role::Kept => new.remove(Place::Function, "memory"),
+            Role::Inlined => super::inline::force(job, new),
+            _ => {}
+        }
+    }
+}
+
+/// A guaranteed tail call needs the caller's signature, which dropping an index may have changed.
+fn check_tail_calls(instance: &Instance, clone: Value) -> std::result::Result<(), Diagnostic> {
+    match clone
+        .calls()
+        .into_iter()
+        .find(|call| call.is_must_tail() && call.called_type() != clone.value_type())
+    {
+        Some(call) => Err(Diagnostic::new(
+            "a `musttail` call would no longer match its caller, once the index is dropped",
+        )
+        .function(&instance.function)
+        .at(call.location())
+        .help("pass the index on to a marked function, or remove the index mark")),
+        None => Ok(()),
+    }
+}
+
+/// Makes a clone go on to a refined one when its arguments have that one's values.
+fn refine<'c>(
+    module: &Module<'c>,
+    plan: &Plan,
+    (root, clone): (&Instance, Value<'c>),
+    (refined, callee): (&Instance, Value<'c>),
+) {
+    let original = original(module, root);
+    let values = probe::arguments(module, original, &plan.functions[&root.function].indexes, &refined.values);
+    let (mut tests, mut arguments) = (Vec::new(), Vec::new());
+    for (position, parameter) in kept(plan, root, values.len()).into_iter().zip(clone.parameters()) {
+        match values[position] {
+            Some(value) => tests.push((parameter, value)),
+            None => arguments.push(parameter),
+        }
+    }
+    let body = clone.first_block().expect("a body");
+    let (test, matched) = (clone.add_block("index"), clone.add_block("refined"));
+    test.move_before(body);
+    let builder = Builder::at_end(test);
+    let tests = tests.into_iter().map(|(parameter, value)| builder.icmp(IntPredicate::EQ, parameter, value));
+    let all = tests.reduce(|a, b| builder.binary(Op::And, a, b)).expect("a refinement fixes a value");
+    let branch = builder.branch(all, matched, body);
+    // Only in the entry block does an alloca have a fixed place in the frame.
+    let fixed = body.instructions().into_iter().filter(|i| i.is_alloca() && i.operand(0).is_constant());
+    fixed.for_each(|alloca| alloca.move_before(branch));
+    call::pass_on(&Builder::at_end(matched), callee, &arguments, true);
+}

@@ -1,0 +1,15 @@
+//! The changes that llspec makes to IR, one pass a file.
+
+pub mod bridge;
+mod call;
+pub mod dispatcher;
+pub mod export;
+mod imports;
+pub mod inline;
+pub mod instantiate;
+mod labels;
+pub mod merge;
+pub mod prepare;
+pub mod rounding;
+pub mod share;
+mod signature;
