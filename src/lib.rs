@@ -45,8 +45,10 @@ pub fn specialize(inputs: &[File], options: &Options) -> Result<Output> {
     let (plan, planned) = plan::make(&job, &module)?;
     drop(stage);
 
+    let views = emit::view::Views::of_input(&module, &plan, options);
     let built = build::run(&job, &module, &plan)?;
-    let files = emit::files(&job, &built.parts, built.merged)?;
+    let mut files = emit::files(&job, &built.parts, built.merged)?;
+    files.extend(views.files(&plan, &built.parts, options));
     warnings.extend(planned.into_iter().chain(built.warnings));
     Ok(Output { plan, parts: built.parts, files, warnings: warnings.into_iter().unique().collect() })
 }

@@ -34,6 +34,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print each variant's call graph: what was kept, inlined, vectorized or left alone
+    Explain(Box<Build>),
     /// Compile C as clang does, and specialize what is marked
     Cc,
     /// Compile C++ as clang++ does, and specialize what is marked
@@ -69,6 +71,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
     let mut text = Vec::new();
     match cli.command {
         None => cli.build.write()?,
+        Some(Command::Explain(build)) => build.explain()?,
         Some(Command::Cc | Command::Cxx) => unreachable!("`main` runs them"),
         Some(Command::Runtime(runtime)) => return runtime.run(),
         Some(Command::Completions { shell }) => {
@@ -81,6 +84,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
 }
 
 impl Build {
+    fn explain(self) -> Result<()> {
+        let settings = self.project.settings()?;
+        let loaded = self.sources.load(&settings.inputs, &settings.cflags)?;
+        self.project.flags.console.explain(&loaded.files, &settings.options)
+    }
+
     fn write(self) -> Result<()> {
         let settings = self.project.settings()?;
         let loaded = self.sources.load(&settings.inputs, &settings.cflags)?;

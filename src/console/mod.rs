@@ -8,7 +8,8 @@ mod write;
 pub use write::write;
 
 use crate::diagnostic::{Diagnostic, ErrorKind, Result};
-use crate::options::{Options, word};
+use crate::emit::view::explain;
+use crate::options::{Emit, Options, word};
 use crate::output::{File, Output};
 use clap::builder::styling::{AnsiColor, Style};
 use std::io::{self, Write};
@@ -29,6 +30,12 @@ impl Console {
     /// Specializes in a child process, and returns the files.
     pub fn specialize(self, inputs: &[File], options: &Options) -> Result<Vec<File>> {
         self.view(inputs, options, |output| Ok(output.files))
+    }
+
+    /// Specializes in a child process, and prints what became of each function.
+    pub fn explain(self, inputs: &[File], options: &Options) -> Result<()> {
+        let options = Options { emit: [Emit::Obj].into(), ..options.clone() };
+        print(&self.view(inputs, &options, |output| Ok(explain(&output)))?)
     }
 
     /// Specializes in a child process, and returns what `view` makes of the output there.

@@ -1,6 +1,7 @@
 //! Writes files whole or not at all.
 
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::emit::view::BANNER;
 use std::fs::Permissions;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -21,12 +22,24 @@ pub fn write<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>, inputs: &
         } else if inputs.contains(&place) {
             let message = format!("the output `{}` would overwrite an input", path.display());
             return Err(Diagnostic::new(message).help("choose another place with `-o`").refused());
+        } else if is_users_header(&place, bytes) {
+            let message =
+                format!("the header would overwrite `{}`, which llspec did not write", path.display());
+            return Err(Diagnostic::new(message)
+                .help("choose another folder with `-o`, or `--name`")
+                .refused());
         } else {
             staged.push((stage(&place, bytes).map_err(|error| failed(&path, error))?, place));
         }
     }
     devices.into_iter().try_for_each(|(path, bytes)| fs_err::write(path, bytes))?;
     staged.into_iter().try_for_each(|(file, place)| file.persist(&place).map_err(|e| failed(&place, e.error)))
+}
+
+/// The default name for the header of `kernel.c` is the very one that its author would choose.
+fn is_users_header(place: &Path, new: &[u8]) -> bool {
+    let is_ours = |bytes: &[u8]| bytes.starts_with(BANNER.as_bytes());
+    is_ours(new) && std::fs::read(place).is_ok_and(|old| !old.is_empty() && !is_ours(&old))
 }
 
 fn stage(place: &Path, bytes: &[u8]) -> io::Result<TempPath> {

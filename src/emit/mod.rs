@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod code;
+pub mod view;
 
 use crate::diagnostic::Result;
 use crate::job::Job;

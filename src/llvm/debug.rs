@@ -5,7 +5,7 @@ use super::{Op, Place, Value};
 use inkwell::module::Module;
 use llvm_sys::core::LLVMGetNSW;
 use llvm_sys::prelude::*;
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CString, c_char, c_void};
 
 /// A type as the source has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,7 +148,8 @@ impl<'c> Value<'c> {
 }
 
 /// If the compiler recorded these flags, cuts the debug info down to source lines that no object will hold.
-pub fn keep_only_locations(module: &Module, flags: &CStr) {
+pub fn keep_only_locations(module: &Module, flags: &str) {
+    let flags = CString::new(flags).unwrap_or_default();
     // SAFETY: the module is alive, and the flags are a C string.
     unsafe {
         if llspec_has_debug_flags(module.as_mut_ptr(), flags.as_ptr()) {

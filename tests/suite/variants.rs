@@ -47,7 +47,7 @@ fn each_variant_must_fill_a_hole() {
     let missing = folder.write("k.c", HOLE).stderr(build, 1);
     assert!(missing.contains("hole") && missing.contains("x2"), "{missing}");
     let unfit = folder.stderr(&format!("{build} --override x2:hole=unfit"), 1);
-    assert!(unfit.contains("unfit") && unfit.contains("signature"), "{unfit}");
+    assert!(unfit.contains("unfit") && unfit.contains("`i32 (i32)` is needed"), "{unfit}");
 
     folder.run(&format!("{build} --override x2:hole=outside"));
     let main = "#include \"k.h\"\n#include <stdio.h>\nint outside(int x) { return x + 200; }\n\
@@ -94,7 +94,7 @@ fn a_sort_is_cloned_for_each_comparison() {
     for comparison in ["ascending", "descending"] {
         let clone = ir
             .split("\ndefine ")
-            .find(|f| f.lines().next().unwrap().contains(&format!("@sort_{comparison}")));
+            .find(|f| f.lines().next().unwrap().contains(&format!("@sort_x1.{comparison}")));
         let body = clone.expect(&ir).split("\n}").next().unwrap();
         let direct = |call: &str| call.contains("@sort_") || call.contains("@llvm.");
         assert!(body.lines().filter(|line| line.contains(" call ")).all(direct), "{body}");

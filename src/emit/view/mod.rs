@@ -10,10 +10,14 @@ mod report;
 pub use explain::explain;
 pub use header::BANNER;
 
+use crate::llvm::debug;
 use crate::options::{Emit, Options};
 use crate::output::{File, Part};
 use crate::plan::Plan;
 use inkwell::module::Module;
+
+/// Debug info whose compiler recorded these flags is there for the header alone, and goes into no object.
+pub const TYPES_ONLY: &str = "llspec-types-only";
 
 /// What the views need from the input, taken before anything changes it.
 pub struct Views {
@@ -24,12 +28,12 @@ pub struct Views {
 impl Views {
     pub fn of_input(module: &Module, plan: &Plan, options: &Options) -> Self {
         let _stage = tracing::info_span!("views").entered();
-        let files = [
-            options.emits(Emit::Header).then(|| file(plan, "h", header::header(module, plan))),
-            options.emits(Emit::Higher).then(|| file(plan, "higher.ll", higher::higher(module, plan))),
-        ];
+        let header = options.emits(Emit::Header).then(|| file(plan, "h", header::header(module, plan)));
+        debug::keep_only_locations(module, TYPES_ONLY);
+        let higher =
+            options.emits(Emit::Higher).then(|| file(plan, "higher.ll", higher::higher(module, plan)));
         let generic = options.emits(Emit::Html).then(|| page::generic(module, plan));
-        Self { files: files.into_iter().flatten().collect(), generic }
+        Self { files: header.into_iter().chain(higher).collect(), generic }
     }
 
     pub fn files(mut self, plan: &Plan, parts: &[Part], options: &Options) -> Vec<File> {

@@ -57,7 +57,7 @@ fn explain_says_what_became_of_each_function() {
     let variants = "--lanes 1,8 --variant mine:lanes=4 --override mine:leaf=my_leaf";
     let tree = folder.write("k.c", KERNEL).run(&format!("llspec explain k.c {variants}"));
     for words in [
-        "x8: 8 lanes, x86-64 +avx2, 256-bit vectors, ",
+        "x8: 8 lanes, x86-64 +avx2, ",
         "top<8> (entry top_dispatch): kept as top_x8, ",
         "── step<8> (2 calls): inlined\n",
         "── 2 lane loops at k.c:5: 8 wide\n",

@@ -1,7 +1,7 @@
 //! `--emit html`: one page with the call graph, and each function's IR and assembly across the variants.
 
 use super::report::{Graph, graphs};
-use crate::llvm::ModuleExt;
+use crate::llvm::{ModuleExt, load};
 use crate::output::Part;
 use crate::plan::Plan;
 use crate::symbol::readable;
@@ -45,7 +45,7 @@ pub fn page(generic: &Listings, plan: &Plan, parts: &[Part]) -> String {
 fn variant(graph: &Graph, part: &Part) -> serde_json::Value {
     let symbols = graph.nodes.iter().filter(|node| node.bytes.is_some()).map(|node| node.symbol.as_str());
     let context = Context::create();
-    let module = part.bitcode.as_ref().map(|bitcode| Module::from_bitcode(&context, bitcode));
+    let module = part.ir.as_ref().and_then(|text| load::parse(&context, text.as_bytes()).ok());
     let ir = module.map(|module| ir(module, symbols.clone())).unwrap_or_default();
     let mut bodies = functions(part.assembly.as_deref().unwrap_or_default());
     let assembly = symbols.filter_map(|symbol| {
