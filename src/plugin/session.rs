@@ -141,19 +141,6 @@ impl Session {
     }
 }
 
-/// A constant as a value of this type, which may be how C passes or returns it.
-fn fit(term: &Term, shape: &Shape) -> Option<Term> {
-    let (own, mut value) = (&term.shape, term.value.clone()?);
-    if own.text == shape.text || own.is_array() && shape.is_pointer() {
-        return Some(term.clone());
-    }
-    let same_lanes = || !shape.text.starts_with('<') || shape.element.is_none() || own.leaf() == shape.leaf();
-    let truth = own.text == "i1" && shape.text.starts_with('i');
-    value.bytes.resize(shape.size, 0);
-    (truth || own.is_array() && [shape.size, shape.used].contains(&own.size) && same_lanes())
-        .then(|| Term::new(shape.clone(), value))
-}
-
 impl Host for Session {
     fn view(&mut self, handle: Handle) -> (u32, &'static str, &'static [u8]) {
         if handle == abi::VOID {
@@ -235,7 +222,7 @@ impl Host for Session {
         }
         let fitted = arguments.iter().zip(parameters).map(|(&handle, (_, shape))| {
             self.constant(handle);
-            fit(self.term(handle), shape).unwrap_or_else(|| {
+            self.term(handle).fit(shape).unwrap_or_else(|| {
                 let own = &self.term(handle).shape.text;
                 refuse(format!(
                     "passes `{own}` to argument {place}, a function that takes `{}` there",
@@ -297,7 +284,7 @@ impl Host for Session {
             (None, None) if due.text == "void" => {}
             (None, _) => mismatch("void"),
             (Some(term @ Term { value: Some(_), .. }), Some(hidden)) => {
-                let value = fit(term, due).unwrap_or_else(|| mismatch(&term.shape.text));
+                let value = term.fit(due).unwrap_or_else(|| mismatch(&term.shape.text));
                 self.store(&self.request.arguments[*hidden], value);
             }
             (Some(term), None) if term.shape.text == due.text => {
@@ -305,7 +292,7 @@ impl Host for Session {
                 built = result.is_none().then_some(handle);
             }
             (Some(term), None) => {
-                result = Some(Operand::Constant(fit(term, due).unwrap_or_else(|| mismatch(&term.shape.text))))
+                result = Some(Operand::Constant(term.fit(due).unwrap_or_else(|| mismatch(&term.shape.text))))
             }
             (Some(term), Some(hidden)) => {
                 if term.shape.text != due.text {

@@ -113,6 +113,20 @@ impl Term {
         Self { shape, value: Some(value) }
     }
 
+    /// This constant as a value of this type, which may be how C passes or returns it.
+    pub fn fit(&self, shape: &Shape) -> Option<Self> {
+        let (own, mut value) = (&self.shape, self.value.clone()?);
+        if own.text == shape.text || own.is_array() && shape.is_pointer() {
+            return Some(self.clone());
+        }
+        let same_lanes =
+            || !shape.text.starts_with('<') || shape.element.is_none() || own.leaf() == shape.leaf();
+        let truth = own.text == "i1" && shape.text.starts_with('i');
+        value.bytes.resize(shape.size, 0);
+        (truth || own.is_array() && [shape.size, shape.used].contains(&own.size) && same_lanes())
+            .then(|| Self::new(shape.clone(), value))
+    }
+
     /// Where it points, if it is a pointer into an object.
     pub fn address(&self) -> Option<Address> {
         Some(self.value.as_ref().filter(|_| self.shape.is_pointer())?.pointers.first()?.1)

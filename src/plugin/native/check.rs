@@ -1,6 +1,6 @@
 //! Adds a check wherever code could touch memory that is not its own, or learn an address.
 
-use super::{run, window};
+use super::{hooks, window};
 use crate::llvm::{Builder, Layout, ModuleExt, Op, Value};
 use inkwell::module::{Linkage, Module};
 
@@ -20,7 +20,7 @@ pub fn insert(module: &Module) {
 
 /// Gives the hooks their addresses, and each listed variable that may not be touched a made-up one.
 pub fn bind<'c>(module: &Module<'c>, listed: &[Value<'c>]) {
-    let hooks = run::hooks()
+    let hooks = hooks::addresses()
         .into_iter()
         .filter_map(|(name, address)| Some((module.named(&format!("llspec.hook.{name}"))?, address)));
     let variables =

@@ -5,6 +5,7 @@
 //! redirects to a [`window`] on an argument's memory or refuses.
 
 mod check;
+mod hooks;
 mod library;
 mod prepare;
 mod run;

@@ -1,4 +1,4 @@
-; What evaluated code is linked with. Each `llspec.hook.*` is a function in run.rs.
+; What evaluated code is linked with. Each `llspec.hook.*` is a function in hooks.rs.
 
 declare ptr @llspec.hook.read(ptr, i64)
 declare ptr @llspec.hook.write(ptr, i64)
