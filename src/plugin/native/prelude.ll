@@ -9,6 +9,10 @@ declare void @llspec.hook.stop(i64)
 declare void @llspec.hook.allocated(ptr)
 declare void @llspec.hook.freed(ptr)
 
+; The linker drops a declaration that nothing uses yet.
+@llspec.hooks = constant [5 x ptr] [ptr @llspec.hook.read, ptr @llspec.hook.write, ptr @llspec.hook.foreign,
+                                    ptr @llspec.hook.address, ptr @llspec.hook.stop]
+
 ; Checks. Memory that is not the run's own has made-up addresses from 2^56, so most accesses skip the hook.
 
 define ptr @llspec.check(ptr %hook, ptr %pointer, i64 %size) alwaysinline {

@@ -49,7 +49,7 @@ fn queries_are_constants_in_a_variant_and_plain_elsewhere() {
         #include <stdio.h>
         const char *name(void);
         unsigned facts(void);
-        int main(void) { printf(\"%s %u %d\", name(), facts(), llspec_has_feature(\"sse2\")); }";
+        int main(void) { printf(\"%s %u %d\", name(), facts(), llspec_has_feature(\"sse2\")); return 0; }";
     folder.write("ask.c", ask).write("main.c", main);
     // Even optimized input still has the calls, and two files each have their own copy of a query.
     folder.run("clang-22 -O2 -I$ROOT/runtime -c -emit-llvm main.c ask.c");
