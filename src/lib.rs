@@ -45,7 +45,7 @@ pub fn specialize(inputs: &[File], options: &Options) -> Result<Output> {
     let (plan, planned) = plan::make(&job, &module)?;
     drop(stage);
 
-    let views = emit::view::Views::of_input(&module, &plan, options);
+    let views = emit::view::Views::of_input(&job, &module, &plan)?;
     let built = build::run(&job, &module, &plan)?;
     let mut files = emit::files(&job, &built.parts, built.merged)?;
     files.extend(views.files(&plan, &built.parts, options));

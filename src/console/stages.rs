@@ -101,6 +101,9 @@ impl Stages {
             Some(stage) => thread.open.push(stage),
             None => drop(thread.open.pop()),
         }
+    }
+
+    pub fn show_progress(&self) {
         if self.started.elapsed() > PATIENCE {
             self.progress.set_message(self.threads.values().filter_map(|t| t.open.last()).join(", "));
         }

@@ -42,6 +42,10 @@ impl Console {
         let mut stages = Stages::new(&options.name);
         let mut pipe = BufReader::new(&mut child.pipe);
         let result = loop {
+            stages.show_progress();
+            if pipe.buffer().is_empty() && !process::is_ready(pipe.get_ref(), 200) {
+                continue;
+            }
             match receive(&mut pipe) {
                 Some(Message::Stage(event)) => stages.record(event),
                 Some(Message::Done(result)) => break Some(result),

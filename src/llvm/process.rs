@@ -89,6 +89,13 @@ impl Child {
     }
 }
 
+/// Waits at most this long until a read would not block, and tells whether that is so.
+pub fn is_ready(pipe: &PipeReader, milliseconds: i32) -> bool {
+    let mut request = libc::pollfd { fd: pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: there is one request.
+    unsafe { libc::poll(&mut request, 1, milliseconds) != 0 }
+}
+
 /// A number for the calling thread.
 pub fn thread() -> usize {
     // SAFETY: it always succeeds, in a signal handler too.

@@ -10,6 +10,8 @@ mod report;
 pub use explain::explain;
 pub use header::BANNER;
 
+use crate::diagnostic::Result;
+use crate::job::Job;
 use crate::llvm::debug;
 use crate::options::{Emit, Options};
 use crate::output::{File, Part};
@@ -26,14 +28,16 @@ pub struct Views {
 }
 
 impl Views {
-    pub fn of_input(module: &Module, plan: &Plan, options: &Options) -> Self {
+    pub fn of_input(job: &Job, module: &Module, plan: &Plan) -> Result<Self> {
+        let options = job.options;
         let _stage = tracing::info_span!("views").entered();
         let header = options.emits(Emit::Header).then(|| file(plan, "h", header::header(module, plan)));
         debug::keep_only_locations(module, TYPES_ONLY);
         let higher =
             options.emits(Emit::Higher).then(|| file(plan, "higher.ll", higher::higher(module, plan)));
-        let generic = options.emits(Emit::Html).then(|| page::generic(module, plan));
-        Self { files: header.into_iter().chain(higher).collect(), generic }
+        let machine = options.emits(Emit::Html).then(|| job.machine()).transpose()?;
+        let generic = machine.map(|machine| page::generic(&machine, module, plan));
+        Ok(Self { files: header.into_iter().chain(higher).collect(), generic })
     }
 
     pub fn files(mut self, plan: &Plan, parts: &[Part], options: &Options) -> Vec<File> {

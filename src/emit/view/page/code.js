@@ -16,6 +16,8 @@ function html(tag, properties, ...children) {
 
 function listing(language, text) {
   if (language === "assembly") text = text.replace(/^\t(\S+)\t/gm, (_, name) => `\t${name.padEnd(9)} `);
+  // The metadata itself is not on the page.
+  else text = text.replace(/(, ![\w.]+ !\d+)+$/gm, "");
   const block = html("pre", { className: language });
   let at = 0;
   for (const match of text.slice(0, MOST_COLOURED).matchAll(TOKENS[language])) {

@@ -1,7 +1,8 @@
 //! `--emit html`: one page with the call graph, and each function's IR and assembly across the variants.
 
 use super::report::{Graph, graphs};
-use crate::llvm::{ModuleExt, load};
+use crate::job::allow_optimization;
+use crate::llvm::{Machine, ModuleExt, load};
 use crate::output::Part;
 use crate::plan::Plan;
 use crate::symbol::readable;
@@ -14,10 +15,13 @@ use std::collections::BTreeMap;
 /// Symbols, each with its code as text.
 pub type Listings = Vec<(String, String)>;
 
-/// The IR of the input's functions.
-pub fn generic(module: &Module, plan: &Plan) -> Listings {
+/// The IR of the input's functions. A front end keeps each variable in memory, which buries what the code does.
+pub fn generic(machine: &Machine, module: &Module, plan: &Plan) -> Listings {
     let functions = plan.functions.keys().map(String::as_str);
-    ir(module.slice(&functions.clone().filter_map(|name| module.named(name)).collect()), functions)
+    let copy = module.slice(&functions.clone().filter_map(|name| module.named(name)).collect());
+    copy.functions().into_iter().for_each(allow_optimization);
+    machine.run(&copy, "function(mem2reg)");
+    ir(copy, functions)
 }
 
 pub fn page(generic: &Listings, plan: &Plan, parts: &[Part]) -> String {

@@ -55,7 +55,7 @@ function absence(variant, instances) {
 }
 
 function genericColumn(name, rows) {
-  const facts = html("div", { className: "cell facts" }, html("h2", {}, "generic"), html("p", { className: "faint" }, "as it is in the input"));
+  const facts = html("div", { className: "cell facts" }, html("h2", {}, "generic"), html("p", { className: "faint" }, "the input, with its variables in registers"));
   const code = html("div", { className: rows > 1 ? "cell code whole" : "cell code" }, html("h3", {}, `IR: ${name}`), listing("ir", generic.get(name) ?? ""));
   code.style.gridRow = `span ${rows}`;
   return rows ? [facts, code] : [facts];
