@@ -48,6 +48,8 @@ pub struct Step {
 /// Everything that can replace a call during specialization.
 pub struct Registry {
     steps: HashMap<String, Step>,
+    /// The steps that the input declares and does not define.
+    bodiless: Vec<String>,
     limits: Limits,
     programs: Memo<std::result::Result<Program, Reply>>,
     replies: Memo<Reply>,
@@ -57,8 +59,13 @@ impl Registry {
     /// The built-in queries, and the steps of the plugins that the user named.
     pub fn load(options: &Options) -> Result<Self> {
         let limits = contain::limits()?;
-        let mut registry =
-            Self { steps: HashMap::new(), limits, programs: Memo::default(), replies: Memo::default() };
+        let mut registry = Self {
+            steps: HashMap::new(),
+            bodiless: Vec::new(),
+            limits,
+            programs: Memo::default(),
+            replies: Memo::default(),
+        };
         queries::register(&mut registry)?;
         for plugin in load::plugins(&options.plugins, limits)? {
             for (index, step) in plugin.steps.iter().enumerate() {
@@ -142,10 +149,16 @@ impl Registry {
                     Some(_) => format!("`{name}`"),
                     None => format!("cannot evaluate `{name}`: it"),
                 };
-                let variant = variant.map(|variant| variant.name.clone());
+                // The caller may be a clone, which the user knows by its original's name.
+                let (symbol, variant) = (function.name(), variant.map(|variant| variant.name.clone()));
+                let caller = reach::source_name(&symbol);
+                let caller = variant
+                    .iter()
+                    .find_map(|name| caller.strip_suffix(&format!("_{name}")))
+                    .unwrap_or(caller);
                 let diagnostic =
                     Diagnostic { help, variant, ..Diagnostic::new(format!("{subject} {message}")) };
-                diagnostic.function(&function.name()).at(location.clone()).refused()
+                diagnostic.function(caller).at(location.clone()).refused()
             };
             let mut site = Site::read(module, call);
             if step.is_none()
@@ -212,18 +225,23 @@ impl Registry {
         })
     }
 
-    /// A warning for each step that a finished module still calls, though it has no body.
+    /// Notes which steps have no fallback in the input, which a variant's own module does not show.
+    pub fn with_input(self, input: &Module) -> Self {
+        let declared =
+            input.functions().into_iter().filter(|function| function.is_declaration()).map(Value::name);
+        Self { bodiless: declared.filter(|name| self.find(name).is_some()).collect(), ..self }
+    }
+
+    /// A warning for each such step that a finished module still calls.
     pub fn unresolved(&self, module: &Module) -> Vec<Diagnostic> {
-        let warn = |function: Value| {
-            let name = function.name();
-            self.find(&name).filter(|_| function.is_declaration() && !name.contains('.'))?;
-            let call = function.users().into_iter().find(|user| user.is_call())?;
+        let warn = |name: &String| {
+            let call = module.named(name)?.users().into_iter().find(|user| user.is_call())?;
             let message =
                 format!("a call to the step `{name}` is left for run time, and no input defines `{name}`");
-            let help = "link a definition, or give it a fallback marked LLSPEC_STEP; `{ abort(); }` will do if this call never runs";
-            Some(Diagnostic::new(message).function(&call.function().name()).at(call.location()).help(help))
+            let help = "link a definition, or write a fallback marked LLSPEC_STEP; one that aborts will do if it never runs";
+            Some(Diagnostic::new(message).at(call.location()).help(help))
         };
-        module.functions().into_iter().filter_map(warn).collect()
+        self.bodiless.iter().filter_map(warn).collect()
     }
 }
 

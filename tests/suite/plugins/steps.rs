@@ -38,7 +38,7 @@ fn values_cross_in_both_directions_and_a_result_becomes_an_index() {
     assert_eq!(calls(&ir, "half").len(), 2, "a step that declines, or has no constant, leaves the call");
     assert!(calls(&ir, "inner").iter().all(|call| call.contains("()")), "{ir}");
     folder.run("clang-22 out/libprobe.a -o probe");
-    assert_eq!(folder.run("./probe"), "20.75 1 3 28\n28 9 CAFÉ 623\nodd 9 24\n3 1003 1002 102\n5 9\n");
+    assert_eq!(folder.run("./probe"), "20.75 1 3 28\n28 9 CAFÉ 623\nodd 9 24\n3 1003 1002 102\n5 9 2\n");
 }
 
 #[test]

@@ -28,6 +28,9 @@ static const char *name(unsigned n) { return n ? "odd" : "even"; }
 static Big big(unsigned n) { return (Big){{n, 0, 0, 0, n * n}}; }
 static unsigned length(const char *text) { unsigned n = 10; while (*text++) n++; return n; }
 
+/* It is unmarked, but the optimizer may copy it into a variant. */
+static unsigned helper(void) { return quarter(8); }
+
 LLSPEC_SPECIALIZE unsigned inner(LLSPEC_INDEX unsigned lanes) { return lanes; }
 
 LLSPEC_SPECIALIZE void report(int one) {
@@ -39,7 +42,7 @@ LLSPEC_SPECIALIZE void report(int one) {
   const Big *bigs = tabulate(4, (void (*)(void))big);
   printf("%s %lu %u\n", names[one], bigs[one + 2].words[4], measure(length));
   printf("%u %u %u %u\n", inner(half(quarter(24))), half(3), half(2 * one), scale(one));
-  printf("%d %d\n", at_least(one, 5), at_least(9 * one, 5));
+  printf("%d %d %u\n", at_least(one, 5), at_least(9 * one, 5), helper());
 }
 
 int main(int count, char **arguments) {
