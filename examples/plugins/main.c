@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+uint32_t string_hash(unsigned lanes, const uint8_t *text, size_t size);
+uint32_t crc32_of(const uint8_t *bytes, size_t size);
+
 enum { MOST_LANES = 256, RUNS = 500 };
 
 static int compare(const void *a, const void *b) {
