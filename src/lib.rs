@@ -22,6 +22,8 @@ pub mod plan;
 mod plugin;
 mod symbol;
 mod target;
+#[doc(hidden)]
+pub mod tools;
 mod transform;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Result};

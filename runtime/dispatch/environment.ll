@@ -1,9 +1,13 @@
-@llspec.variable = private constant [15 x i8] c"LLSPEC_VARIANT\00"
-
 declare ptr @getenv(ptr)
+declare i32 @<write>(i32, ptr, i64)
 
 ; Before the C library has started, this finds nothing, but it does not fail.
-define internal ptr @llspec.requested() #0 {
-  %name = call ptr @getenv(ptr @llspec.variable)
-  ret ptr %name
+define internal ptr @llspec.variable(ptr %name) #0 {
+  %value = call ptr @getenv(ptr %name)
+  ret ptr %value
+}
+
+define internal void @llspec.say(ptr %line, i64 %size) #0 {
+  call i32 @<write>(i32 2, ptr %line, i64 %size)
+  ret void
 }

@@ -3,10 +3,14 @@
 ;   @llspec.detect     one bit for each check that the CPU passes
 ;   @llspec.needs      for each variant, the bits that it needs
 ;   @llspec.names      for each variant, its name
-;   @llspec.requested  the name in LLSPEC_VARIANT, or null
+;   @llspec.lines      for each variant, what LLSPEC_VERBOSE prints
 ;
 ; A choice is 1 + the position of a variant, and 0 is none. Slot 0 holds the choice for
 ; most entries, and slot N the choice for entries that prefer variant N.
+
+@llspec.VARIANT = private constant [15 x i8] c"LLSPEC_VARIANT\00"
+@llspec.PREFER = private constant [14 x i8] c"LLSPEC_PREFER\00"
+@llspec.VERBOSE = private constant [15 x i8] c"LLSPEC_VERBOSE\00"
 
 define internal i1 @llspec.runs(i32 %choice, <bits> %passed) #0 {
   %position = sub i32 %choice, 1
@@ -81,18 +85,37 @@ start:
   ret void
 }
 
+; The variant that an environment variable names, if it runs here.
+define internal i32 @llspec.named_by(ptr %variable, <bits> %passed) #0 {
+start:
+  %name = call ptr @llspec.variable(ptr %variable)
+  %unset = icmp eq ptr %name, null
+  br i1 %unset, label %none, label %look
+look:
+  %choice = call i32 @llspec.find(ptr %name, <bits> %passed)
+  ret i32 %choice
+none:
+  ret i32 0
+}
+
 define weak_odr hidden void @<key>.resolve() cold noinline #0 <comdat> {
 start:
   %passed = call <bits> @llspec.detect()
-  %name = call ptr @llspec.requested()
-  %unset = icmp eq ptr %name, null
-  br i1 %unset, label %settle, label %look
-look:
-  %found = call i32 @llspec.find(ptr %name, <bits> %passed)
-  br label %settle
-settle:
-  %requested = phi i32 [0, %start], [%found, %look]
+  %requested = call i32 @llspec.named_by(ptr @llspec.VARIANT, <bits> %passed)
+  %suggested = call i32 @llspec.named_by(ptr @llspec.PREFER, <bits> %passed)
+  %unsuggested = icmp eq i32 %suggested, 0
+  %preferred = select i1 %unsuggested, i32 <preferred>, i32 %suggested
 <settle>
+  %verbose = call ptr @llspec.variable(ptr @llspec.VERBOSE)
+  %quiet = icmp eq ptr %verbose, null
+  br i1 %quiet, label %done, label %say
+say:
+  %choice = load atomic i32, ptr @<key>.slot0 monotonic, align 4
+  %position = sub i32 %choice, 1
+  %line = getelementptr [<line> x i8], ptr @llspec.lines, i32 %position
+  call void @llspec.say(ptr %line, i64 <line>)
+  br label %done
+done:
   ret void
 }
 

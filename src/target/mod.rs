@@ -54,6 +54,15 @@ pub struct Variant {
 impl Target {
     /// The attributes of a clone whose original has this "target-features" attribute.
     pub fn attributes(&self, own_features: &str) -> Vec<(&'static str, String)> {
+        let mut attributes =
+            vec![("target-cpu", self.cpu.clone()), ("target-features", self.feature_flags(own_features))];
+        attributes.extend(self.tune.clone().map(|cpu| ("tune-cpu", cpu)));
+        attributes.push(("prefer-vector-width", self.width.to_string()));
+        attributes
+    }
+
+    /// The value of "target-features" among [`Target::attributes`].
+    pub fn feature_flags(&self, own_features: &str) -> String {
         let catalog = self.arch.catalog();
         let of_cpu = catalog.of_cpu(&self.cpu).unwrap_or_default();
         let own = catalog.flags(own_features).filter(|&(on, name)| on || !self.absent.contains(name));
@@ -63,11 +72,7 @@ impl Target {
             .chain(self.tuning.iter().cloned())
             .chain(own.map(|(on, name)| format!("{}{name}", if on { '+' } else { '-' })))
             .collect_vec();
-        let features = features.iter().rev().unique().collect_vec().into_iter().rev().join(",");
-        let mut attributes = vec![("target-cpu", self.cpu.clone()), ("target-features", features)];
-        attributes.extend(self.tune.clone().map(|cpu| ("tune-cpu", cpu)));
-        attributes.push(("prefer-vector-width", self.width.to_string()));
-        attributes
+        features.iter().rev().unique().collect_vec().into_iter().rev().join(",")
     }
 
     /// The CPU and the fewest features that imply the rest, such as `x86-64 +avx2`.

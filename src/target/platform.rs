@@ -2,6 +2,7 @@
 
 use super::Target;
 use crate::diagnostic::{Diagnostic, Result};
+use inkwell::targets::TargetMachine;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -76,6 +77,17 @@ impl Platform {
         };
         let freestanding = freestanding || system == System::None;
         Ok(Self { triple: triple.into(), arch, format, freestanding, system, targets: Arc::default() })
+    }
+
+    /// The platform that llspec itself runs on.
+    pub fn host() -> Result<Self> {
+        Self::new(&TargetMachine::get_default_triple().as_str().to_string_lossy(), false)
+    }
+
+    /// What this machine's CPU has, if it is of this architecture.
+    pub fn host_cpu(&self) -> Option<Target> {
+        let (cpu, features) = (TargetMachine::get_host_cpu_name(), TargetMachine::get_host_cpu_features());
+        (Self::host().ok()?.arch == self.arch).then(|| self.target(&cpu.to_string(), &features.to_string()))
     }
 
     /// Expands the values of a function's "target-cpu" and "target-features" attributes.

@@ -30,6 +30,12 @@ pub fn identifier(name: &str) -> String {
     start.chars().chain(name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' })).collect()
 }
 
+/// The variant in a line that `LLSPEC_VERBOSE` made a program print.
+pub fn announced(line: &str) -> Option<&str> {
+    let (_, variant) = line.strip_prefix("llspec: ")?.split_once(" runs ")?;
+    Some(variant.trim_end())
+}
+
 /// Objects with the same name and variants share one choice, whichever variants their entries prefer.
 pub fn ir(
     platform: &Platform,
@@ -49,12 +55,16 @@ pub fn ir(
         format!("<bits> u0x0{:x}", nibbles.format(""))
     });
     let names = variants.iter().map(|variant| string(&variant.name, name_size));
+    let library = identifier(name);
+    let line = |variant: &str| format!("llspec: {library} runs {variant:0$}\n", name_size - 1);
+    let line_size = line("").len();
+    let lines = variants.iter().map(|variant| string(&line(&variant.name), line_size));
     let mut parts = vec![
         format!("@llspec.needs = private constant [{count} x <bits>] [{}]", masks.format(", ")),
         format!("@llspec.names = private constant [{count} x <name>] [{}]", names.format(", ")),
+        format!("@llspec.lines = private constant [{count} x [<line> x i8]] [{}]", lines.format(", ")),
         detection(&checks),
     ];
-    let library = identifier(name);
     let key = format!("llspec.{library}.{}", &blake3::hash(parts.concat().as_bytes()).to_hex()[..12]);
     let slots = (0..=count).map(|slot| format!("{key}.slot{slot}")).collect_vec();
     let resolve = format!("{key}.resolve");
@@ -76,7 +86,8 @@ pub fn ir(
     parts.push(template!("select").into());
 
     let settle = slots.iter().enumerate().map(|(choice, slot)| {
-        format!("  call void @llspec.settle(ptr @{slot}, i32 {choice}, i32 %requested, <bits> %passed)")
+        let preferred = if choice == 0 { "%preferred".into() } else { choice.to_string() };
+        format!("  call void @llspec.settle(ptr @{slot}, i32 {preferred}, i32 %requested, <bits> %passed)")
     });
     let store =
         slots.iter().map(|slot| format!("  store atomic i32 %choice, ptr @{slot} monotonic, align 4"));
@@ -90,6 +101,9 @@ pub fn ir(
         ("store", store.format("\n").to_string()),
         ("bits", format!("i{}", (checks.len() + 1).next_multiple_of(64))),
         ("name", format!("[{name_size} x i8]")),
+        ("line", line_size.to_string()),
+        ("preferred", "0".into()),
+        ("write", if platform.system == System::Windows { "_write" } else { "write" }.into()),
         ("count", count.to_string()),
         ("comdat", comdat.into()),
         ("target", target.into()),

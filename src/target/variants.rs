@@ -60,6 +60,21 @@ impl Platform {
         Ok(variants)
     }
 
+    /// The shortest way to ask for a variant that [`Platform::variants`] has made by default.
+    pub fn spec(&self, baseline: &Target, variant: &Variant) -> VariantSpec {
+        let cpu = Some(variant.target.cpu.clone()).filter(|cpu| *cpu != baseline.cpu);
+        let added =
+            &variant.target.features - &self.raise(baseline, cpu.as_deref(), &Features::new()).features;
+        let features = self.arch.catalog().fewest_flags(&added);
+        VariantSpec {
+            name: variant.name.clone(),
+            lanes: Some(variant.lanes),
+            cpu,
+            features,
+            ..Default::default()
+        }
+    }
+
     fn of_lanes(&self, baseline: &Target, lanes: u32, options: &Options) -> Variant {
         let target = match (self.arch, lanes) {
             (Arch::Aarch64, _) | (_, ..4) => baseline.clone(),
