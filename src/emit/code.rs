@@ -42,7 +42,8 @@ pub fn part(
         return Ok(Vec::new());
     }
     let object = machine.emit(module, FileType::Object).map_err(in_part)?;
-    audit::check(&job.platform, &part.name, target, part.object.insert(object), &guarded)
+    audit::check(&job.platform, &part.name, target, part.object.insert(object), &guarded)?;
+    Ok(Vec::new())
 }
 
 /// The object of the module that holds every part.

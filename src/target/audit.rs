@@ -16,9 +16,9 @@ pub fn check(
     target: &Target,
     object: &[u8],
     guarded: &BTreeSet<String>,
-) -> Result<Vec<Diagnostic>> {
+) -> Result<()> {
     if platform.arch != Arch::X86_64 {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let unreadable =
         |error| Diagnostic::new(format!("cannot read the object: {error}")).variant(variant_name).bug();
@@ -54,7 +54,7 @@ pub fn check(
             }
         }
     }
-    Ok(Vec::new())
+    Ok(())
 }
 
 /// Each function's symbol and code. Where symbols have no size, a function ends at the next one.

@@ -18,7 +18,7 @@ pub struct Runtime {
     /// The module, as text.
     pub ir: String,
     /// `i32` globals that hold 0, or 1 + the position of the variant to run: first the one for most entries,
-    /// then one for the entries that prefer each of the given variants.
+    /// then for each variant the one for entries that prefer it.
     pub slots: Vec<String>,
     /// A `void ()` function that fills the slots.
     pub resolve: String,
@@ -36,13 +36,13 @@ pub fn announced(line: &str) -> Option<&str> {
     Some(variant.trim_end())
 }
 
-/// Objects with the same name and variants share one choice, whichever variants their entries prefer.
+/// Objects that pass the same arguments share one choice. `preferred` is what all entries prefer, if they agree.
 pub fn ir(
     platform: &Platform,
     name: &str,
     baseline: &Target,
     variants: &[Variant],
-    preferred: &[usize],
+    preferred: Option<usize>,
 ) -> Result<Runtime> {
     let needs: Vec<_> = variants.iter().map(|variant| needs(platform, baseline, variant)).try_collect()?;
     let checks: IndexSet<Check> = needs.iter().flatten().copied().collect();
@@ -65,6 +65,8 @@ pub fn ir(
         format!("@llspec.lines = private constant [{count} x [<line> x i8]] [{}]", lines.format(", ")),
         detection(&checks),
     ];
+    let preferred = preferred.map_or(0, |position| position + 1);
+    parts.push(format!("; Prefers choice {preferred}."));
     let key = format!("llspec.{library}.{}", &blake3::hash(parts.concat().as_bytes()).to_hex()[..12]);
     let slots = (0..=count).map(|slot| format!("{key}.slot{slot}")).collect_vec();
     let resolve = format!("{key}.resolve");
@@ -102,7 +104,7 @@ pub fn ir(
         ("bits", format!("i{}", (checks.len() + 1).next_multiple_of(64))),
         ("name", format!("[{name_size} x i8]")),
         ("line", line_size.to_string()),
-        ("preferred", "0".into()),
+        ("preferred", preferred.to_string()),
         ("write", if platform.system == System::Windows { "_write" } else { "write" }.into()),
         ("count", count.to_string()),
         ("comdat", comdat.into()),
@@ -113,8 +115,7 @@ pub fn ir(
     ]
     .iter()
     .fold(parts.join("\n"), |ir, (placeholder, text)| ir.replace(&format!("<{placeholder}>"), text));
-    let wanted = [0].into_iter().chain(preferred.iter().map(|position| position + 1));
-    Ok(Runtime { ir, slots: wanted.map(|slot| slots[slot].clone()).collect(), resolve })
+    Ok(Runtime { ir, slots, resolve })
 }
 
 /// The checks for all that a variant adds to the baseline.

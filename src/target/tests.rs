@@ -120,7 +120,7 @@ fn the_runtime_is_valid_on_every_platform() {
         let baseline = platform.target("", "");
         let amx = (platform.triple == X86).then(|| spec(Some("diamondrapids"), "+amx-int8"));
         let variants = platform.variants(&baseline, &amx.unwrap_or_default()).unwrap();
-        let runtime = runtime::ir(&platform, "7-zip", &baseline, &variants, &[0]).unwrap();
+        let runtime = runtime::ir(&platform, "7-zip", &baseline, &variants, None).unwrap();
         let context = Context::create();
         let text =
             MemoryBuffer::create_from_memory_range_copy(format!("{}\0", runtime.ir).as_bytes(), "runtime");

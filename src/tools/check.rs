@@ -21,9 +21,9 @@ pub struct Check {
     #[arg(long)]
     require_all: bool,
     #[command(flatten)]
-    program: Program,
-    #[command(flatten)]
     build: Build,
+    #[command(flatten)]
+    program: Program,
 }
 
 enum Outcome {

@@ -11,6 +11,7 @@ use wait_timeout::ChildExt;
 
 // The arguments that say what to run.
 #[derive(clap::Args)]
+#[command(next_help_heading = "The command")]
 pub struct Program {
     /// Compare only exit statuses, for a command that prints times or the variant's name
     #[arg(long)]

@@ -15,7 +15,7 @@ use std::process::Command;
 #[derive(clap::Args)]
 pub struct Build {
     /// A shell command that links the program, run after llspec has written its output
-    #[arg(long, value_name = "SHELL")]
+    #[arg(long, value_name = "SHELL", help_heading = "The command")]
     build: Option<String>,
     #[command(flatten)]
     project: Project,

@@ -7,37 +7,75 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{Builder, ModuleExt, Place, Value, load};
 use crate::marks;
+use crate::options::Scope;
 use crate::plan::{Entry, Plan, probe};
-use crate::target::runtime;
+use crate::target::runtime::{self, Runtime};
 use inkwell::module::{Linkage, Module};
 use inkwell::{AtomicOrdering, IntPredicate};
 use itertools::Itertools;
 
+/// Defenses that a function asks for itself, and that an object's notes then promise of all its code.
+const HARDENING: [&str; 9] = [
+    "branch-target-enforcement",
+    "branch-protection-pauth-lr",
+    "guarded-control-stack",
+    "sign-return-address",
+    "sign-return-address-key",
+    "ptrauth-returns",
+    "ptrauth-auth-traps",
+    "frame-pointer",
+    "zero-call-used-regs",
+];
+
 pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, suffix: &str) -> Result<()> {
-    let preferred = plan.entries.iter().filter_map(|entry| entry.prefer).unique().collect_vec();
+    let runtime = link_runtime(job, module, plan)?;
+    let named = |name: &str| module.named(name).expect("the runtime defines it");
+    // An entry that keeps its name loses the body that the others describe.
+    for entry in plan.entries.iter().sorted_by_key(|entry| entry.symbol == entry.function) {
+        let slot = &runtime.slots[entry.prefer.map_or(0, |position| position + 1)];
+        define(job, module, plan, entry, suffix, (named(slot), named(&runtime.resolve)))?;
+    }
+    Ok(())
+}
+
+/// Gives their real names to the calls of code that cannot know the library's name, as Rust's cannot.
+pub fn name_queries(module: &Module, library: &str) {
+    for query in ["variant", "select"] {
+        if let Some(declared) = module.named(&format!("llspec.{query}")).filter(|f| f.is_declaration()) {
+            call::take_name(module, declared, &format!("{}_{query}", runtime::identifier(library)));
+        }
+    }
+}
+
+fn link_runtime<'c>(job: &Job, module: &Module<'c>, plan: &Plan) -> Result<Runtime> {
     let variants = plan.variants.iter().map(|part| part.variant.clone()).collect_vec();
-    let runtime = runtime::ir(&job.platform, &plan.name, &plan.baseline, &variants, &preferred)?;
+    // One file of several cannot tell what the entries of the others prefer.
+    let common = plan.entries.iter().map(|entry| entry.prefer).all_equal_value().ok().flatten();
+    let common = common.filter(|_| job.options.scope == Scope::Library);
+    let runtime = runtime::ir(&job.platform, &plan.name, &plan.baseline, &variants, common)?;
     let library =
         load::parse(module.get_context(), runtime.ir.as_bytes()).map_err(|why| Diagnostic::new(why).bug())?;
     library.set_triple(&module.get_triple());
     library.set_data_layout(&module.get_data_layout());
-    let is_taken = |global: &Value| {
-        !global.is_local() && module.named(&global.name()).is_some_and(|g| !g.is_declaration())
-    };
-    if let Some(taken) = library.functions().into_iter().filter(|f| !f.is_declaration()).find(is_taken) {
-        let message = format!("the input already defines `{}`, which llspec must define", taken.name());
-        return Err(Diagnostic::new(message).help("choose another --name").refused());
+
+    let model = module.functions().into_iter().find(|function| !function.is_declaration());
+    for function in library.functions().into_iter().filter(|function| !function.is_declaration()) {
+        if !function.is_local() && module.named(&function.name()).is_some_and(|old| !old.is_declaration()) {
+            let message =
+                format!("the input already defines `{}`, which llspec must define", function.name());
+            return Err(Diagnostic::new(message).help("choose another --name").refused());
+        }
+        for name in HARDENING {
+            if let Some(value) = model.and_then(|model| model.attribute(Place::Function, name)) {
+                function.set(Place::Function, name, &value);
+            }
+        }
+        if model.is_some_and(|model| model.has(Place::Function, "fn_ret_thunk_extern")) {
+            function.add(Place::Function, "fn_ret_thunk_extern");
+        }
     }
     load::link(module, library).map_err(|why| Diagnostic::new(why).bug())?;
-
-    let named = |name: &str| module.named(name).expect("the runtime defines it");
-    // An entry that keeps its name loses the body that the others describe.
-    for entry in plan.entries.iter().sorted_by_key(|entry| entry.symbol == entry.function) {
-        let slot =
-            entry.prefer.and_then(|wanted| preferred.iter().position(|&p| p == wanted)).map_or(0, |k| k + 1);
-        define(job, module, plan, entry, suffix, (named(&runtime.slots[slot]), named(&runtime.resolve)))?;
-    }
-    Ok(())
+    Ok(runtime)
 }
 
 fn define<'c>(

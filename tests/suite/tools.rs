@@ -34,7 +34,10 @@ fn check_tells_what_agreed_differed_and_failed() {
     let folder = answers();
     let check = format!("llspec check k.c --lanes 1,2,3 {LINK}");
     let table = printed(&folder, &format!("{check} -DWRONG=0 -DTRAP=0 -- ./a.out"), 0);
-    assert_eq!(table, "variant on result\nx1 this CPU agreed the reference\nx2 this CPU agreed\nx3 this CPU agreed\n");
+    assert_eq!(
+        table,
+        "variant on result\nx1 this CPU agreed the reference\nx2 this CPU agreed\nx3 this CPU agreed\n"
+    );
 
     let table = printed(&folder, &format!("{check} -DWRONG=2 -DTRAP=3 -- ./a.out"), 1);
     assert!(table.contains(r#"x2 this CPU differed from x1: line 2 is "41\n", not "42\n""#), "{table}");
@@ -58,7 +61,9 @@ fn check_never_counts_a_variant_that_did_not_run() {
 
     assert!(folder.stderr(&format!("{check} --lanes 1 -- true"), 0).contains("never showed which variant"));
     assert!(folder.stderr(&format!("{check} --lanes 1 -- ./missing"), 1).contains("cannot run `./missing`"));
-    assert!(printed(&folder, &format!("{check} --lanes 1 --timeout 1 -- sleep 300"), 1).contains("out of time"));
+    assert!(
+        printed(&folder, &format!("{check} --lanes 1 --timeout 1 -- sleep 300"), 1).contains("out of time")
+    );
 }
 
 #[test]
@@ -67,9 +72,14 @@ fn check_emulates_another_architecture() {
     let check = "llspec check k.c --target aarch64-linux-gnu -DWRONG=8 -DTRAP=0 --lanes 4 \
                  --variant sve:lanes=8,features=+sve";
     let link = "clang-22 --target=aarch64-linux-gnu -fuse-ld=lld main.c libk.a";
-    for command in [format!("--build '{link}' -- ./a.out"), format!("-- sh -c '{link} && $LLSPEC_RUNNER ./a.out'")] {
+    for command in
+        [format!("--build '{link}' -- ./a.out"), format!("-- sh -c '{link} && $LLSPEC_RUNNER ./a.out'")]
+    {
         let table = printed(&folder, &format!("{check} {command}"), 1);
-        assert!(table.contains("x4 qemu-aarch64 agreed") && table.contains("sve qemu-aarch64 differed"), "{table}");
+        assert!(
+            table.contains("x4 qemu-aarch64 agreed") && table.contains("sve qemu-aarch64 differed"),
+            "{table}"
+        );
     }
 }
 
@@ -125,7 +135,9 @@ fn a_failed_tuning_leaves_the_build_as_it_was() {
     let tune = format!("llspec tune k.c -DWRONG=0 -DTRAP=0 --lanes 1 --try-lanes 2 {LINK}");
     assert!(folder.stderr(&format!("{tune} -- false"), 1).contains("the command failed"));
     assert!(folder.stderr(&format!("{tune} -- sh -c 'echo $$'"), 1).contains("changes from run to run"));
-    assert!(folder.stderr(&format!("{tune} --entry question -- ./a.out"), 2).contains("the entries are answer"));
+    assert!(
+        folder.stderr(&format!("{tune} --entry question -- ./a.out"), 2).contains("the entries are answer")
+    );
     assert_eq!(folder.run("env LC_ALL=C ls"), "a.out\nk.base.o\nk.c\nk.h\nk.x1.o\nlibk.a\nmain.c\n");
     assert!(!folder.run("llvm-nm-22 a.out").contains("_x2"));
 }

@@ -39,9 +39,9 @@ pub struct Tune {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    program: Program,
-    #[command(flatten)]
     build: Build,
+    #[command(flatten)]
+    program: Program,
 }
 
 struct Tuner {

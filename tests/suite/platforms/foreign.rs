@@ -19,7 +19,8 @@ fn windows_programs_run_under_wine() {
     run(&folder, "x86_64-w64-mingw32-gcc main.c kernel.o");
 
     let folder = specialized("--target=x86_64-pc-windows-msvc", "--lanes 1,2,8");
-    let start = "int __getmainargs(int *, char ***, char ***, int, int *), main(int, char **); void exit(int);
+    let start =
+        "int __getmainargs(int *, char ***, char ***, int, int *), main(int, char **); void exit(int);
         void mainCRTStartup(void) { int n, mode = 0; char **words, **environment;
             __getmainargs(&n, &words, &environment, 0, &mode); exit(main(n, words)); }";
     folder.write("start.c", start).run("clang-22 --target=x86_64-pc-windows-msvc -c main.c start.c");

@@ -21,6 +21,7 @@ fn specialized(clang: &str, llspec: &str) -> Folder {
 #[track_caller]
 fn choice(folder: &Folder, command: &str) -> String {
     let output = folder.run(command);
-    let choice = output.trim_end().strip_suffix(DIGEST).unwrap_or_else(|| panic!("{command} prints {output}"));
+    let choice =
+        output.trim_end().strip_suffix(DIGEST).unwrap_or_else(|| panic!("{command} prints {output}"));
     choice.trim_end().into()
 }
