@@ -9,6 +9,7 @@ pub mod debug;
 pub mod dynamic;
 mod global;
 mod instruction;
+pub mod lazy;
 pub mod load;
 mod machine;
 mod module;

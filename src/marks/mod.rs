@@ -4,6 +4,7 @@ mod clang;
 pub mod name;
 mod parameter;
 pub mod requested;
+pub mod rust;
 mod source;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
@@ -32,6 +33,7 @@ pub fn attribute(mark: Mark) -> &'static str {
 /// Turns the marks of one input into attributes, and checks them.
 pub fn normalize(module: &Module) -> Result<()> {
     clang::convert(module)?;
+    rust::normalize(module)?;
     module.functions().into_iter().try_for_each(check)
 }
 
