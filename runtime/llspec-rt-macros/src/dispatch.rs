@@ -79,11 +79,8 @@ fn forward(input: &mut FnArg, position: usize) -> TokenStream {
 /// dispatcher also uses a sibling by its bare name, and rustc's error for that name tells the fix.
 fn outside_impl(function: &Ident) -> (TokenStream, TokenStream) {
     let line = proc_macro::Span::call_site().line();
-    let name = format_ident!(
-        "_add_associated_to_the_mark_of_{}_on_line_{line}",
-        function,
-        span = Span::call_site()
-    );
+    let name =
+        format_ident!("_add_associated_to_the_mark_of_{}_on_line_{line}", function, span = Span::call_site());
     (quote!(fn #name() {}), quote!(let _ = #name;))
 }
 

@@ -93,7 +93,10 @@ impl Marked {
             }
         }
         let marks = [parse_quote!(::llspec_rt::__mark!(#mark);)].into_iter();
-        function.block.stmts.splice(..0, marks.chain(indexes.into_iter().flat_map(|index| [index.check, index.mark])));
+        function
+            .block
+            .stmts
+            .splice(..0, marks.chain(indexes.into_iter().flat_map(|index| [index.check, index.mark])));
         quote!(#[inline(never)] #function)
     }
 
@@ -153,6 +156,7 @@ fn take_index(input: &mut FnArg) -> Option<Attribute> {
         FnArg::Receiver(receiver) => &mut receiver.attrs,
         FnArg::Typed(parameter) => &mut parameter.attrs,
     };
-    let is_index = |attribute: &Attribute| attribute.path().segments.last().is_some_and(|s| s.ident == "index");
+    let is_index =
+        |attribute: &Attribute| attribute.path().segments.last().is_some_and(|s| s.ident == "index");
     attributes.iter().position(is_index).map(|position| attributes.remove(position))
 }

@@ -65,7 +65,10 @@ fn helper(mark: &'static str, options: TokenStream, item: TokenStream) -> Result
 }
 
 /// After an error the item stays, without its marks, so that its users report nothing more.
-fn expand(item: TokenStream, with: impl FnOnce(TokenStream) -> Result<proc_macro2::TokenStream>) -> TokenStream {
+fn expand(
+    item: TokenStream,
+    with: impl FnOnce(TokenStream) -> Result<proc_macro2::TokenStream>,
+) -> TokenStream {
     with(item.clone())
         .unwrap_or_else(|error| {
             let mut tokens = error.into_compile_error();

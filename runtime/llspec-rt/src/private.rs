@@ -39,7 +39,11 @@ macro_rules! __comment {
 }
 
 /// llspec has no variants for this target.
-#[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri))))]
+#[cfg(not(all(
+    any(target_arch = "x86_64", target_arch = "aarch64"),
+    target_pointer_width = "64",
+    not(miri)
+)))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __comment {

@@ -1,0 +1,3 @@
+fn main() {
+    println!("measured in {}", helper::marked(&[7]).1);
+}
