@@ -121,7 +121,15 @@ impl Source<'_> {
     }
 
     fn parse<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|e| self.error(e.span().map_or(0, |span| span.start), e.message()))
+        toml::from_str(&self.text).map_err(|error| {
+            let place = self.location(error.span().map_or(0, |span| span.start));
+            // Escaped, so that a character which cannot be seen shows.
+            let line = self.text.lines().nth(place.line as usize - 1).unwrap_or_default().chars().take(100);
+            let line =
+                line.map(|c| if c.is_ascii_graphic() { c.into() } else { c.escape_debug().to_string() });
+            let problem = Diagnostic::new(error.message()).at(Some(place));
+            problem.help(format!("the line reads `{}`", line.format(""))).usage()
+        })
     }
 
     fn text<T>(&self, text: &Text, parse: fn(&str) -> Parsed<T>) -> Result<T> {

@@ -51,10 +51,11 @@ pub fn choices<T: ValueEnum>(text: &str) -> Parsed<Vec<T>> {
 }
 
 pub fn output_name(text: &str) -> Parsed<String> {
-    if text.is_empty() || text.contains(std::path::is_separator) {
-        return Err(format!("`{text}` is not a file name; the output folder is set separately"));
+    match text {
+        "" => Err("the name is empty".into()),
+        _ if text.contains('/') => Err(format!("`{text}` is a path; the output folder is set separately")),
+        _ => Ok(text.into()),
     }
-    Ok(text.into())
 }
 
 /// It ends up in symbols and in file names.

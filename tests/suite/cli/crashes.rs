@@ -10,6 +10,7 @@ const FAULT: &str = r#"
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int recurse(volatile char *above) { volatile char frame[4096] = {*above}; return recurse(frame) + frame[1]; }
 
@@ -23,12 +24,22 @@ int LLVMTargetMachineEmitToMemoryBuffer(void *machine, void *module, int kind, c
         if (!strcmp(how, "abort")) abort();
         if (!strcmp(how, "kill")) raise(SIGKILL);
         if (!strcmp(how, "exit")) exit(0);
+        if (!strcmp(how, "slow")) sleep(2);
         ((void (*)(const char *, int))dlsym(RTLD_NEXT, "_ZN4llvm18report_fatal_errorEPKcb"))("Cannot select", 0);
     }
     int (*real)(void *, void *, int, char **, void **) = dlsym(RTLD_NEXT, __func__);
     return real(machine, module, kind, error, out);
 }
 "#;
+
+fn faulty() -> Folder {
+    let folder = kernel();
+    folder
+        .write("fault.c", FAULT)
+        .write("tmp/.keep", "")
+        .run("clang-22 -w -shared -fPIC fault.c -o fault.so");
+    folder
+}
 
 fn crash(folder: &Folder, line: &str, how: &str) -> String {
     let mut command = folder.command(line);
@@ -38,11 +49,7 @@ fn crash(folder: &Folder, line: &str, how: &str) -> String {
 
 #[test]
 fn a_crash_names_its_stage_and_variant_and_can_be_reproduced() {
-    let folder = kernel();
-    folder
-        .write("fault.c", FAULT)
-        .write("tmp/.keep", "")
-        .run("clang-22 -w -shared -fPIC fault.c -o fault.so");
+    let folder = faulty();
     folder.run("llspec k.ll --lanes 1,8 -o out");
     let before = files(&folder, "out");
     let mut message = String::new();
@@ -66,4 +73,14 @@ fn a_crash_names_its_stage_and_variant_and_can_be_reproduced() {
     let bin = std::path::Path::new(crate::support::LLSPEC).parent().unwrap().display();
     let again = crash(&folder, &format!("env 'PATH={bin}:/usr/bin:/bin' sh {script}"), "fatal");
     assert_eq!(again.lines().next(), message.lines().next());
+}
+
+#[test]
+fn a_terminal_gets_progress_and_colours() {
+    let folder = faulty();
+    let line = format!("'{}' k.ll --lanes 8", crate::support::LLSPEC);
+    crash(&folder, &format!("env -u NO_COLOR TERM=xterm script -qec \"{line}\" screen"), "slow");
+    let screen = folder.read("screen");
+    assert!(screen.contains("Specializing k") && screen.contains("x8: codegen"), "{screen}");
+    assert!(screen.contains("\x1b[1m\x1b[31merror"), "{screen}");
 }

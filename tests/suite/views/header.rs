@@ -32,6 +32,9 @@ LLSPEC_SPECIALIZE point flip(LANES, point p) { return (point){p.y, p.x}; }
 LLSPEC_SPECIALIZE int rows(LANES, const int (*any)[lanes], int (*two)[2], int (*each)(int), char *const *names) {
     return each(any[0][0] + two[0][1]) + !names;
 }
+typedef const int fixed;
+typedef char *both[2];
+LLSPEC_SPECIALIZE void odd(LANES, const fixed *a, const both *b, __builtin_va_list c, int (*old)(), ...) {}
 LLSPEC_SPECIALIZE long keeps_name(const struct pair *p, const char *text) { return p->a + *text; }
 LLSPEC_SPECIALIZE int by_mode(enum mode mode, point *p) { return mode + !p; }
 "#;
@@ -69,12 +72,13 @@ fn a_source_file_gives_exact_types_and_names() {
         "struct pair swap_dispatch(struct pair p, long k);",
         "point flip_dispatch(point p);",
         "int rows_dispatch(const void *any, int (*two)[2], int (*each)(int), char *const *names);",
+        "void odd_dispatch(const int *a, char *const (*b)[2], void *c, void *old, ...);",
         "long keeps_name(const struct pair *p, const char *text);",
         "/* by_mode dispatches under its own name and declaration. */",
     ] {
         assert!(header.lines().any(|found| found == line), "{line}\n{header}");
     }
-    folder.run("clang-22 -Wall -Werror -fsyntax-only -xc k.h");
+    folder.run("clang-22 -Wall -pedantic -Werror -fsyntax-only -xc k.h -xc++ k.h");
     let structs = "struct pair p = {1, 2}; point q = {3, 4}; return !(works() && swap_dispatch(p, 5).a == 7 && flip_x1(q).x == 4);";
     let includes = "#include \"types.h\"\n#define K_HAS_TYPES\n#include \"k.h\"";
     run_in_both_languages(

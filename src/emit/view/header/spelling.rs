@@ -56,6 +56,8 @@ impl Spelling {
                 simple(name)
             }
             Typedef { ty, .. } => self.declare(ty, inner),
+            // The compiler's own, such as what `va_list` is made of, cannot be declared again.
+            Record { name, .. } if name.starts_with("__") => None,
             Record { keyword: "class", name, scoped: false } if is_identifier(name) => {
                 self.foreign.insert(name.clone());
                 simple(name)
@@ -68,10 +70,14 @@ impl Spelling {
                 self.loose = true;
                 self.declare(ty, inner)
             }
-            Qualified(word, ty) if matches!(bare(ty), Pointer(_)) => {
-                self.declare(ty, &format!("{word} {inner}"))
-            }
-            Qualified(word, ty) => Some(format!("{word} {}", self.declare(ty, inner)?)),
+            Qualified(word, ty) => match bare(ty) {
+                _ if has_qualifier(ty, word) => self.declare(ty, inner),
+                Pointer(_) => self.declare(ty, &format!("{word} {inner}")),
+                Array(element, length) => {
+                    self.declare(&Array(Qualified(word, element.clone()).into(), *length), inner)
+                }
+                _ => Some(format!("{word} {}", self.declare(ty, inner)?)),
+            },
             Pointer(to) | Reference(to) => {
                 self.loose |= matches!(ty, Reference(_));
                 self.pointer(to, &format!("*{inner}"))
@@ -83,21 +89,23 @@ impl Spelling {
             }
             Function(types) => {
                 let (result, parameters) = types.split_first()?;
-                let parameters = self.parameters(parameters.iter().map(|ty| (ty, "")))?;
-                self.declare(result, &format!("{}({})", grouped(), list(&parameters)))
+                let parameters = self.parameters(&parameters.iter().map(|ty| (ty, "")).collect_vec())?;
+                self.declare(result, &format!("{}({parameters})", grouped()))
             }
             Record { .. } | Other => None,
         }
     }
 
-    pub fn parameters<'a>(
-        &mut self,
-        all: impl Iterator<Item = (&'a SourceType, &'a str)>,
-    ) -> Option<Vec<String>> {
-        all.map(
-            |(ty, name)| if *ty == Void { Some("...".into()) } else { self.declare(unqualified(ty), name) },
-        )
-        .collect()
+    /// What goes between a function's parentheses.
+    pub fn parameters(&mut self, all: &[(&SourceType, &str)]) -> Option<String> {
+        let one =
+            |&(ty, name)| if ty == &Void { Some("...".into()) } else { self.declare(unqualified(ty), name) };
+        match all {
+            [] => Some("void".into()),
+            // Before C23, `...` needs a parameter in front.
+            [(Void, _)] => None,
+            _ => Some(all.iter().map(one).collect::<Option<Vec<_>>>()?.join(", ")),
+        }
     }
 
     /// A pointer to what cannot be spelled here is passed as any other pointer is.
@@ -108,7 +116,7 @@ impl Spelling {
             return Some(declaration);
         }
         self.loose = true;
-        Some(format!("{}void {inner}", if is_constant(to) { "const " } else { "" }))
+        Some(format!("{}void {inner}", if has_qualifier(to, "const") { "const " } else { "" }))
     }
 
     fn basic(&mut self, name: &str, encoding: u32, bits: u64) -> Option<String> {
@@ -131,11 +139,6 @@ impl Spelling {
     }
 }
 
-/// What goes between a function's parentheses.
-pub fn list(parameters: &[String]) -> String {
-    if parameters.is_empty() { "void".into() } else { parameters.iter().join(", ") }
-}
-
 /// The type under its typedefs and qualifiers.
 pub fn bare(ty: &SourceType) -> &SourceType {
     match ty {
@@ -153,10 +156,10 @@ fn is_anonymous(ty: &SourceType) -> bool {
     matches!(unqualified(ty), Record { name, .. } if name.is_empty())
 }
 
-fn is_constant(ty: &SourceType) -> bool {
+fn has_qualifier(ty: &SourceType, wanted: &str) -> bool {
     match ty {
-        Qualified("const", _) => true,
-        Typedef { ty, .. } | Qualified(_, ty) | Array(ty, _) => is_constant(ty),
+        Qualified(word, _) if *word == wanted => true,
+        Typedef { ty, .. } | Qualified(_, ty) | Array(ty, _) => has_qualifier(ty, wanted),
         _ => false,
     }
 }
