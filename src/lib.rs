@@ -42,6 +42,7 @@ pub fn specialize(inputs: &[File], options: &Options) -> Result<Output> {
 
     let stage = info_span!("plan").entered();
     marks::requested::apply(&module, options)?;
+    transform::dispatcher::name_queries(&module, &options.name);
     transform::prepare::run(&module);
     let job = job::Job::new(&module, options)?;
     let (plan, planned) = plan::make(&job, &module)?;

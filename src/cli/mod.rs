@@ -4,6 +4,7 @@ use crate::config::Project;
 use crate::console;
 use crate::diagnostic::Result;
 use crate::driver::cc;
+use crate::tools;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -41,6 +42,10 @@ enum Command {
     /// Compile C++ as clang++ does, and specialize what is marked
     #[command(name = "c++")]
     Cxx,
+    /// Run a test command in each variant, and compare the runs
+    Check(tools::Check),
+    /// Time a command in many variants, and write the fastest to llspec.toml
+    Tune(tools::Tune),
     /// Print the folder of the C headers or of the CMake package, or install them
     Runtime(cc::Runtime),
     /// Print a completion script for a shell
@@ -73,6 +78,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         None => cli.build.write()?,
         Some(Command::Explain(build)) => build.explain()?,
         Some(Command::Cc | Command::Cxx) => unreachable!("`main` runs them"),
+        Some(Command::Check(check)) => return check.run(),
+        Some(Command::Tune(tune)) => return tune.run(),
         Some(Command::Runtime(runtime)) => return runtime.run(),
         Some(Command::Completions { shell }) => {
             clap_complete::generate(shell, &mut Cli::command(), "llspec", &mut text);

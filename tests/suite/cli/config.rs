@@ -14,7 +14,7 @@ inline-kept = true
 fuse-multiply-add = true
 freestanding = true
 scope = "unit"
-load = ["/plugin.so"]
+plugins = ["/plugin.so"]
 jobs = 3
 
 [[variant]]

@@ -43,7 +43,8 @@ pub fn header(module: &Module, plan: &Plan) -> String {
         let signature = signature::of(module.named(name).filter(|f| f.is_function())?, Layout::of(module));
         let guessed = signature.as_ref().is_ok_and(|signature| !signature.exact);
         let lines = exports.iter().map(|export| writer.declaration(name, export, &signature)).join("");
-        let note = if guessed { ", with types inferred from IR that has no debug info" } else { "" };
+        let note =
+            if guessed { ". Its IR has no debug info (-g), so signs and pointees are inferred." } else { "" };
         Some(format!("\n{}{lines}", comment(&format!("{}{note}", readable(name)))))
     });
     let sections: String = sections.collect();
