@@ -43,7 +43,7 @@ impl<'a> Job<'a> {
             Some(4) => CodeModel::Large,
             _ => CodeModel::Default,
         };
-        let registry = Registry::load(options)?;
+        let registry = Registry::load(options)?.with_input(module);
         let job = Self { options, platform, baseline, registry, evaluates: false, unoptimized, code_model };
         Ok(Self { evaluates: functions.iter().any(|&function| job.is_evaluated(function)), ..job })
     }

@@ -39,6 +39,8 @@ impl<'c> Value<'c> {
         fn split_block(is_instruction) -> Block<'c> = llspec_split_block;
         /// Copies `nsw`, `exact`, fast-math flags and the like.
         fn copy_flags(is_instruction, from: Value<'c>) = llspec_copy_flags;
+        fn fast_math(can_be_fast) -> u32 = LLVMGetFastMathFlags;
+        fn add_fast_math(can_be_fast, flags: u32) = LLVMSetFastMathFlags;
         /// Drops what holds only where the instruction ran before.
         fn drop_assumptions(is_instruction) = llspec_drop_assumptions;
         fn has_side_effects(is_instruction) -> bool = llspec_may_have_side_effects;
@@ -99,6 +101,11 @@ impl<'c> Value<'c> {
 
     fn is_unused_instruction(self) -> bool {
         self.is_instruction() && !self.is_used()
+    }
+
+    fn can_be_fast(self) -> bool {
+        // SAFETY: any value may be asked.
+        self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.0) != 0 }
     }
 
     fn has_alignment(self) -> bool {

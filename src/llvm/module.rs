@@ -113,13 +113,21 @@ impl<'c> ModuleExt<'c> for Module<'c> {
             unsafe { &*set.cast::<HashSet<Value>>() }.contains(&Value::from_c(global))
         }
         // SAFETY: the clone is a new module of the same context, which inkwell then owns.
-        unsafe {
+        let slice = unsafe {
             Module::new(llspec_clone_module(
                 self.as_mut_ptr(),
                 ptr::from_ref(defined).cast_mut().cast(),
                 keep,
             ))
+        };
+        // LLVM copies every ifunc, and an ifunc cannot be a declaration.
+        for ifunc in slice.aliases().into_iter().filter(|symbol| !symbol.is_alias()) {
+            let (name, declared) = (ifunc.name(), slice.new_function("", ifunc.value_type()));
+            ifunc.replace_uses(declared);
+            ifunc.erase_global();
+            declared.set_name(&name);
         }
+        slice
     }
 
     fn flag(&self, name: &str) -> Option<u64> {

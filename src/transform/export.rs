@@ -92,7 +92,7 @@ fn forward<'c>(wrapper: Value<'c>, passed: &[Passed<'c>], callee: Value<'c>) -> 
     let mut parameters = wrapper.parameters().into_iter();
     let argument = |passed: &Passed<'c>| match passed {
         Passed::Same(_) => parameters.next().expect("a parameter"),
-        Passed::Split(_, words) => {
+        Passed::Split(words) => {
             let memory = builder.alloca(words[0].structure(words));
             memory.set_alignment(16);
             for (offset, word) in (0..).step_by(8).zip(parameters.by_ref().take(words.len())) {

@@ -1,6 +1,6 @@
 //! Chooses how much of the input the variants see.
 
-use super::labels;
+use super::{anchor, labels};
 use crate::job::Job;
 use crate::llvm::{ModuleExt, Place, Value};
 use crate::marks;
@@ -69,7 +69,8 @@ impl<'c> Imports<'c> {
             if !imports.named.insert(global) || global.is_declaration() {
                 continue;
             }
-            let is_visible = !global.is_replaceable();
+            let is_visible =
+                !global.is_replaceable() && !(global.is_function() && anchor::is_anchored(global));
             let (define, copy) = if global.is_function() {
                 let size = global.instructions().len();
                 let is_small = size as f64 <= allowed && size <= budget && may_be_inlined(job, global);

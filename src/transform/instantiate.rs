@@ -6,18 +6,22 @@ use super::{bridge, call, labels, share};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::lanes::marker;
-use crate::llvm::{Builder, ModuleExt, Op, Place, Value};
+use crate::llvm::{Builder, ModuleExt, Op, Place, Tail, Type, Value};
 use crate::marks;
 use crate::plan::{Callee, IndexKind, Instance, Plan, Role, VariantPlan, probe};
+use crate::target::Format;
 use inkwell::IntPredicate;
 use inkwell::module::Module;
 use itertools::Itertools;
+
+/// LLVM turns loops into calls to these, except in a function of that name. A clone has another name.
+const SYNTHESIZED: [&str; 6] = ["memcpy", "memmove", "memset", "strlen", "wcslen", "calloc"];
 
 /// Returns the function for each instance.
 pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) -> Result<Vec<Value<'c>>> {
     let make = |instance: &Instance| match &instance.role {
         Role::Overridden(symbol) => Ok((replacement(job, module, plan, instance, symbol)?, Vec::new())),
-        _ => clone(module, plan, part, instance),
+        _ => Ok(clone(module, plan, part, instance)),
     };
     let (clones, sites): (Vec<Value>, Vec<Vec<Value>>) =
         part.instances.iter().map(make).collect::<Result<_>>()?;
@@ -26,7 +30,8 @@ pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) 
             continue;
         }
         connect(job, plan, part, &clones, instance, sites);
-        check_tail_calls(instance, clone).map_err(|problem| problem.variant(&part.variant.name).refused())?;
+        keep_tail_calls(job, instance, clone)
+            .map_err(|problem| problem.variant(&part.variant.name).refused())?;
         for &refined in &instance.refinements {
             refine(module, plan, (instance, clone), (&part.instances[refined], clones[refined]));
         }
@@ -52,7 +57,7 @@ fn clone<'c>(
     plan: &Plan,
     part: &VariantPlan,
     instance: &Instance,
-) -> Result<(Value<'c>, Vec<Value<'c>>)> {
+) -> (Value<'c>, Vec<Value<'c>>) {
     let (original, indexes) = (original(module, instance), &plan.functions[&instance.function].indexes);
     let mut arguments = probe::arguments(module, original, indexes, &instance.values);
     let mut markers = Vec::new();
@@ -61,7 +66,7 @@ fn clone<'c>(
         markers.extend(arguments[index.position]);
     }
     let clone = original.clone_function(&arguments);
-    labels::copy_tables(module, original, clone)?;
+    labels::copy_tables(module, original, clone);
     let sites = clone.calls();
     let builder = Builder::at_entry(clone);
     for marker in markers {
@@ -71,6 +76,9 @@ fn clone<'c>(
     call::take_name(module, clone, &instance.symbol);
     if arguments.iter().any(Option::is_some) {
         clone.remove(Place::Function, "allocsize");
+    }
+    if SYNTHESIZED.contains(&instance.function.as_str()) {
+        clone.add(Place::Function, &format!("no-builtin-{}", instance.function));
     }
 
     let target = &part.variant.target;
@@ -83,7 +91,7 @@ fn clone<'c>(
         Role::Inlined => clone.remove(Place::Function, "noinline"),
         _ => {}
     }
-    Ok((clone, sites))
+    (clone, sites)
 }
 
 /// Stops the optimizer from inlining calls to a function, and from dropping those whose result it knows.
@@ -146,8 +154,14 @@ fn connect<'c>(
     for planned in &instance.calls {
         let Callee::Instance(position) = planned.callee else { continue };
         let (target, old) = (&part.instances[position], sites[planned.site]);
-        let new =
-            call::redirect(old, clones[position], &kept(plan, target, old.called_type().parameters().len()));
+        let named = old.called_type().parameters().len();
+        let kept = kept(plan, target, named);
+        // `va_arg` would look for a struct in the registers that the index has freed.
+        if kept.len() < named && (named..old.argument_count()).any(|i| old.has(Place::Parameter(i), "byval"))
+        {
+            continue;
+        }
+        let new = call::redirect(old, clones[position], &kept);
         if matches!(target.role, Role::Overridden(_)) {
             continue;
         }
@@ -160,21 +174,29 @@ fn connect<'c>(
     }
 }
 
-/// A guaranteed tail call needs the caller's signature, which dropping an index may have changed.
-fn check_tail_calls(instance: &Instance, clone: Value) -> std::result::Result<(), Diagnostic> {
-    match clone
-        .calls()
-        .into_iter()
-        .find(|call| call.is_must_tail() && call.called_type() != clone.value_type())
-    {
-        Some(call) => Err(Diagnostic::new(
-            "a `musttail` call would no longer match its caller, once the index is dropped",
-        )
-        .function(&instance.function)
-        .at(call.location())
-        .help("pass the index on to a marked function, or remove the index mark")),
-        None => Ok(()),
+/// `musttail` needs the caller's signature, which dropping an index may have changed. A plain tail call is
+/// still a jump if its arguments are all in registers.
+fn keep_tail_calls(job: &Job, instance: &Instance, clone: Value) -> std::result::Result<(), Diagnostic> {
+    let registers = if job.platform.format == Format::Coff { 4 } else { 6 };
+    let in_memory = |f: Value| (0..registers).filter(|&i| f.has(Place::Parameter(i), "byval")).collect_vec();
+    for call in clone.calls().into_iter().filter(|call| call.is_must_tail()) {
+        let (signature, structs) = (call.called_type(), in_memory(call));
+        if signature == clone.value_type() && structs == in_memory(clone) {
+            continue;
+        }
+        let is_small = |ty: &&Type| ty.is_scalar() && !(ty.is_integer() && ty.width() > 64);
+        let small = signature.parameters().iter().filter(is_small).take(registers).count();
+        if signature.is_variadic() || !structs.is_empty() || small < call.argument_count() {
+            return Err(Diagnostic::new(
+                "a `musttail` call would no longer match its caller, once the index is dropped",
+            )
+            .function(&instance.function)
+            .at(call.location())
+            .help("pass the index on to a marked function, or remove the index mark"));
+        }
+        call.set_tail_kind(Tail::LLVMTailCallKindTail);
     }
+    Ok(())
 }
 
 /// Makes a clone go on to a refined one when its arguments have that one's values.

@@ -1,15 +1,17 @@
-//! Tables of label addresses, for computed goto. Unlike other statics, each clone needs its own.
+//! Label addresses, for computed goto. A clone's differ from its original's, and must never meet them.
+//!
+//! Where they go only from constant tables to jumps, each clone gets its own tables. Otherwise they become
+//! numbers, which mean the same in every clone.
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{ModuleExt, Value};
+use crate::llvm::{Block, Builder, ModuleExt, Op, Value};
 use crate::marks;
 use inkwell::module::{Linkage, Module};
 use itertools::Itertools;
+use std::collections::HashSet;
 
 /// The addresses of the function's labels, as far as they are taken, each with its block's position.
 fn addresses(function: Value) -> Vec<(usize, Value)> {
-    let address =
-        |block: crate::llvm::Block| block.as_value().users().into_iter().any(Value::is_block_address);
+    let address = |block: Block| block.as_value().users().into_iter().any(Value::is_block_address);
     function
         .blocks()
         .into_iter()
@@ -32,14 +34,79 @@ pub fn owner(variable: Value) -> Option<Value> {
             () => constant.operands().find_map(search),
         }
     }
-    search(variable.initializer()?)
+    search(variable.initializer().filter(|_| variable.is_read_only())?)
+}
+
+fn jumps(function: Value) -> Vec<Value> {
+    function
+        .blocks()
+        .into_iter()
+        .map(Block::terminator)
+        .filter(|last| last.op() == Some(Op::IndirectBr))
+        .collect()
+}
+
+/// Whether anything that is computed from the function's labels is used other than to jump.
+fn escape(function: Value) -> bool {
+    let mut pending = addresses(function).into_iter().map(|(_, address)| address).collect_vec();
+    let mut seen = HashSet::new();
+    while let Some(value) = pending.pop() {
+        for user in value.users().into_iter().filter(|&user| seen.insert(user)) {
+            let passes_on = match user.op() {
+                _ if user.is_global() => user.is_variable() && owner(user) == Some(function),
+                _ if user.is_constant() => true,
+                _ if user.function() != function => false,
+                op => {
+                    user.is_cast()
+                        || matches!(
+                            op,
+                            Some(Op::Load | Op::GetElementPtr | Op::Phi | Op::Select | Op::IndirectBr)
+                        )
+                }
+            };
+            if !passes_on {
+                return true;
+            }
+            pending.push(user);
+        }
+    }
+    false
+}
+
+/// Makes the labels numbers and the jumps switches, if a label may outlive a call that is cloned.
+pub fn number_if_escaping(function: Value) {
+    let jumps = jumps(function);
+    // No other function with such jumps is cloned.
+    if marks::mark(function).is_none() || jumps.is_empty() || !escape(function) {
+        return;
+    }
+    let word = function.ty().integer(64);
+    let targets = jumps.iter().flat_map(|jump| jump.block().successors());
+    let labels = targets.unique().zip((1..).map(|number| word.constant(number))).collect_vec();
+    for &(block, number) in &labels {
+        block.address().replace_uses(Builder::detached(word).cast(Op::IntToPtr, number, function.ty()));
+    }
+    let nowhere = function.add_block("");
+    Builder::at_end(nowhere).unreachable();
+    for jump in jumps {
+        let (builder, successors) = (Builder::before(jump), jump.block().successors());
+        let cases = successors.iter().filter_map(|block| labels.iter().find(|label| label.0 == *block));
+        // A switch has one edge for each number.
+        let counts = successors.iter().copied().counts();
+        counts
+            .iter()
+            .for_each(|(block, &count)| (1..count).for_each(|_| block.remove_predecessor(jump.block())));
+        let cases = cases.unique().map(|&(block, number)| (number, block)).collect_vec();
+        builder.switch(builder.cast(Op::PtrToInt, jump.operand(0), word), nowhere, &cases);
+        jump.erase();
+    }
 }
 
 /// Points a clone at copies of its original's tables.
-pub fn copy_tables<'c>(module: &Module<'c>, original: Value<'c>, clone: Value<'c>) -> Result<()> {
+pub fn copy_tables<'c>(module: &Module<'c>, original: Value<'c>, clone: Value<'c>) {
     let taken = addresses(original);
     if taken.is_empty() {
-        return Ok(());
+        return;
     }
     let blocks = clone.blocks();
     let labels = taken.iter().map(|&(position, address)| (address, blocks[position].address())).collect_vec();
@@ -47,16 +114,6 @@ pub fn copy_tables<'c>(module: &Module<'c>, original: Value<'c>, clone: Value<'c
     for table in
         clone.references().into_iter().unique().filter(|&g| g.is_variable() && owner(g) == Some(original))
     {
-        if !table.is_read_only() {
-            return Err(Diagnostic::new(format!(
-                "the table of labels `{}` may change, so it cannot be cloned",
-                table.name()
-            ))
-            .function(&original.name())
-            .at(marks::location(original))
-            .help("make the table `const`")
-            .refused());
-        }
         let copy = module.new_variable(&table.name(), table.value_type());
         copy.copy_variable_properties(table);
         copy.set_linkage(Linkage::Private);
@@ -67,5 +124,4 @@ pub fn copy_tables<'c>(module: &Module<'c>, original: Value<'c>, clone: Value<'c
     for instruction in clone.instructions() {
         instruction.map_operands(|operand| operand.is_constant().then(|| operand.with_replaced(&tables)));
     }
-    Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! Each variable, and each function whose address matters, stays defined once, in the base.
 
-use super::imports::Imports;
+use super::{assembly, imports::Imports};
 use crate::job::Job;
 use crate::llvm::{ModuleExt, Value};
 use crate::plan::Plan;
@@ -23,7 +23,7 @@ impl Shared {
     pub fn new(job: &Job, module: &Module, plan: &Plan) -> Self {
         let imports = Imports::of(job, module, plan);
         let slice = module.slice(&imports.defined);
-        slice.set_inline_assembly("");
+        slice.set_inline_assembly(&assembly::symbol_versions(module));
         let mut borrowed = Vec::new();
         for &global in &imports.named {
             let view = slice.named(&global.name()).expect("the slice has every global");

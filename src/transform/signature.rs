@@ -18,7 +18,7 @@ const AVAILABLE: Registers = [6, 8];
 pub enum Passed<'c> {
     Same(usize),
     /// A `byval` struct, as a value for each eight bytes.
-    Split(usize, Vec<Type<'c>>),
+    Split(Vec<Type<'c>>),
 }
 
 impl Passed<'_> {
@@ -55,21 +55,33 @@ pub fn of<'c>(job: &Job, module: &Module, function: Value<'c>, kept: &[usize]) -
         if !kept.contains(&position) {
             continue;
         }
-        let is_mixed =
-            |other: usize| types.get(other).is_some_and(|&t| registers(layout, &[t])[0] != needed[0]);
+        // Clang says `noundef` of a scalar, but not of a part of a struct.
+        let may_be_part = |position| !function.has(Place::Parameter(position), "noundef");
+        let is_float_part = |other: usize| {
+            types.get(other).is_some_and(|&t| registers(layout, &[t])[1] > 0 && may_be_part(other))
+        };
         match in_memory {
             Some(ty) if !fitted && fits(now, needed) => {
-                if needed[1] > 0 && format!("{ty:?}").contains("union.") {
+                // A union's type shows one member, and a weak function's replacement still expects memory.
+                if needed[1] > 0 && format!("{ty:?}").contains("union.") || function.is_replaceable() {
                     return Err(refuse());
                 }
                 take(&mut now, needed);
-                passed.push(Passed::Split(position, words.expect("it fits")));
+                passed.push(Passed::Split(words.expect("it fits")));
                 continue;
             }
             Some(_) => {}
+            // With every register taken, clang passes a small struct of floats as an integer.
+            None if before == [0, 0] && !fitted && fits(now, needed) && may_be_part(position) => {
+                return Err(refuse());
+            }
             None if fits(now, needed) => take(&mut now, needed),
             // It may be half of a struct, which would now go on the stack whole.
-            None if fitted && (needed[1] > 0 || is_mixed(position + 1) || is_mixed(position - 1)) => {
+            None if fitted
+                && (needed[1] > 0
+                    || may_be_part(position)
+                        && [position - 1, position + 1].into_iter().any(is_float_part)) =>
+            {
                 return Err(refuse());
             }
             None => {}
@@ -126,7 +138,7 @@ pub fn parameters<'c>(function: Value<'c>, passed: &[Passed<'c>]) -> Vec<(Type<'
     let types = function.value_type().parameters();
     let of = |passed: &Passed<'c>| match passed {
         Passed::Same(position) => vec![(types[*position], Some(*position))],
-        Passed::Split(_, words) => words.iter().map(|&word| (word, None)).collect(),
+        Passed::Split(words) => words.iter().map(|&word| (word, None)).collect(),
     };
     passed.iter().flat_map(of).collect()
 }

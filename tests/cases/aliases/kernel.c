@@ -20,3 +20,8 @@ SPECIALIZE int through(INDEX unsigned lanes, int x) {
     return step_too(lanes, twice_too(x) + hook(x) + exported_negate(x) + local_plain(x));
 }
 SPECIALIZE void *address(int which) { return which ? (void *)twice_too : (void *)negate; }
+
+static int shared;
+extern int strong __attribute__((alias("shared"))), replaceable __attribute__((weak, alias("shared")));
+SPECIALIZE int by_strong_name(int x) { return shared = 1, strong = x, shared; }
+SPECIALIZE int by_weak_name(int x) { return shared = 1, replaceable = x, shared; }

@@ -19,3 +19,14 @@ SPECIALIZE NOINLINE int with_label(INDEX unsigned lanes, int x) {
 SPECIALIZE __attribute__((naked)) int bare(int x) { __asm__("lea 5(%rdi), %eax\nret"); }
 SPECIALIZE int renamed(int x) __asm__("other_name");
 int renamed(int x) { return bare(x) * 2; }
+
+/* At the baseline no value lives in the upper half of a register, so this has nothing to declare. */
+SPECIALIZE void cleared(INDEX unsigned lanes, int *out, const int *in) {
+    int v[lanes];
+    for (unsigned i = 0; i < 16; i += lanes) {
+        EACH_LANE v[l] = in[i + l] * 3;
+        if (__builtin_cpu_supports("avx"))
+            __asm__ volatile("vzeroupper");
+        EACH_LANE out[i + l] = v[l];
+    }
+}

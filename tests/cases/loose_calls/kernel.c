@@ -5,7 +5,7 @@
 #pragma clang diagnostic ignored "-Wcast-function-type"
 #include <stdlib.h>
 
-SPECIALIZE static int old_style(lanes, x) INDEX unsigned char lanes; short x; { return lanes ? x + 1 : 0; }
+SPECIALIZE static int old_style(lanes, x) unsigned char lanes INDEX; short x; { return lanes ? x + 1 : 0; }
 SPECIALIZE static unsigned typed(INDEX unsigned lanes, unsigned x) { return lanes ? x * 2 : 0; }
 int unprototyped();
 

@@ -1,7 +1,7 @@
 //! The programs in tests/cases, each of which sets one trap.
 //!
-//! Each is built from one kind of IR. `LLSPEC_TEST_CASES=all` builds every case from every kind, and any
-//! other value does so for the case of that name.
+//! Each is built from one kind of IR. `LLSPEC_TEST_CASES=all` builds every case from every kind, and a list
+//! of names builds those cases from the newest clang's.
 
 use super::{IR_KINDS, attempt, expect, try_each};
 use crate::support::{Folder, project};
@@ -25,7 +25,8 @@ fn every_case_prints_what_the_unspecialized_program_does() {
             // Most users have the newest clang, so two cases in three get it.
             None if position % 3 > 0 => vec![kinds[position / 3 % 3]],
             None => vec![kinds[position / 3 % kinds.len()]],
-            Some(chosen) if chosen == "all" || chosen == name => kinds,
+            Some("all") => kinds,
+            Some(names) if names.split(',').any(|chosen| chosen == name) => kinds[..3].to_vec(),
             Some(_) => continue,
         };
         for (clang, kind) in kinds {
@@ -45,7 +46,7 @@ fn files(folder: &Path, prefix: &str) -> Vec<std::path::PathBuf> {
 fn run(folder: &Folder, case: &Path, clang: u32, flags: &str) -> Result<(), String> {
     let main = &files(case, "main.c")[0];
     let compiler = match main.extension().unwrap() == "cpp" {
-        true => format!("clang++-{clang} -w -std=gnu++17"),
+        true => format!("clang++-{clang} -w -std=gnu++20"),
         false => format!("clang-{clang} -w"),
     };
     let mut inputs = String::new();
@@ -53,16 +54,18 @@ fn run(folder: &Folder, case: &Path, clang: u32, flags: &str) -> Result<(), Stri
         attempt(folder, &format!("{compiler} {flags} -emit-llvm -c '{}' -o {number}.bc", kernel.display()))?;
         inputs += &format!("{number}.bc ");
     }
-    attempt(folder, &format!("llspec {inputs} --lanes 1,4,8,16 --name k -o ."))?;
+    // Where x16 cannot run, this is the variant with as many lanes, and with fused multiply-add.
+    let wide = "--variant wide:lanes=16,cpu=x86-64-v3";
+    attempt(folder, &format!("llspec {inputs} --lanes 1,4,8,16 {wide} --name k -o ."))?;
     if !attempt(folder, "llvm-nm-22 --defined-only k.x8.o")?.contains("_x8") {
         return Err("nothing was specialized".into());
     }
     // The newest variant comes first, so that the linker would choose any shared symbol that it defined.
-    let objects = "k.x16.o k.x8.o k.x4.o k.x1.o k.base.o";
+    let objects = "k.x16.o k.wide.o k.x8.o k.x4.o k.x1.o k.base.o";
     attempt(folder, &format!("{compiler} -O1 {objects} '{}' -pthread -lm -o main", main.display()))?;
     let expected = fs::read_to_string(case.join("expected.txt")).unwrap();
-    for lanes in [1, 4, 8, 16] {
-        expect(folder, &format!("env LLSPEC_VARIANT=x{lanes} prlimit --cpu=60 ./main"), &expected)?;
+    for variant in ["x1", "x4", "x8", "x16", "wide"] {
+        expect(folder, &format!("env LLSPEC_VARIANT={variant} prlimit --cpu=5 ./main"), &expected)?;
     }
     expect(folder, "qemu-x86_64 -cpu qemu64 main", &expected)
 }
@@ -79,7 +82,9 @@ fn a_program_that_crashes_llvm_gives_right_code_or_a_reproducer() {
     match attempt(&folder, "env TMPDIR=. llspec k.bc --lanes 1,4,8 -o out") {
         Ok(_) => {
             folder.run("clang-22 main.c out/libk.a -o main");
-            ["x1", "x4", "x8"].map(|variant| folder.run(&format!("env LLSPEC_VARIANT={variant} ./main")));
+            for variant in ["x1", "x4", "x8"] {
+                folder.run(&format!("env LLSPEC_VARIANT={variant} ./main"));
+            }
         }
         Err(message) => {
             assert!(message.contains("exit status: 1") && message.contains("crashed"), "{message}");
