@@ -1,4 +1,29 @@
 //! Specializes LLVM IR for each lane count and CPU, behind a run-time dispatcher.
+//!
+//! [`specialize`] does what the `llspec` command does, from files in memory to files in memory:
+//!
+//! ```
+//! use llspec::{Emit, File, Options};
+//!
+//! let ir = r#"
+//!     target triple = "x86_64-unknown-linux-gnu"
+//!     define i32 @times(i32 "llspec.index" %lanes, i32 %x) "llspec.specialize" {
+//!       %product = mul i32 %x, %lanes
+//!       ret i32 %product
+//!     }"#;
+//! let input = File { name: "times.ll".into(), bytes: ir.into() };
+//! let options = Options { lanes: vec![1, 8], emit: [Emit::Ll, Emit::Lib].into(), ..Options::default() };
+//! let output = llspec::specialize(&[input], &options)?;
+//!
+//! assert_eq!(output.plan.entries[0].symbol, "times_dispatch");
+//! assert!(output.parts[1].ir.as_ref().is_some_and(|x8| x8.contains("shl i32 %x, 3")));
+//! assert!(output.files.iter().any(|file| file.name == "libtimes.a"));
+//! # Ok::<(), llspec::Error>(())
+//! ```
+//!
+//! LLVM runs in the caller's process, and can crash on damaged bitcode. The command contains that in a child.
+//! Each stage is a [`tracing`] span.
+#![warn(missing_docs)]
 
 mod build;
 #[doc(hidden)]
@@ -36,6 +61,12 @@ use tracing::info_span;
 
 /// Specializes the inputs, which are LLVM IR as text or bitcode. Everything happens in memory.
 pub fn specialize(inputs: &[File], options: &Options) -> Result<Output> {
+    let mut options = options.clone();
+    inputs.iter().take(1).for_each(|first| options.name_after(first.name.as_ref()));
+    pipeline(inputs, &options).map_err(|error| options.locate(error))
+}
+
+fn pipeline(inputs: &[File], options: &Options) -> Result<Output> {
     llvm::subtarget::initialize();
     let context = inkwell::context::Context::create();
     let (module, mut warnings) = info_span!("read").in_scope(|| input::read(&context, inputs))?;

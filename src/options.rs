@@ -7,12 +7,13 @@ use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Everything that decides the output, besides the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// The stem of the output files, and the prefix of `NAME_variant` and `NAME_select`.
+    /// The stem of the output files, and the prefix of `NAME_variant` and `NAME_select`. The default is the
+    /// first input's.
     pub name: String,
     /// Lane counts, each of which makes the variant `xN`.
     pub lanes: Vec<u32>,
@@ -168,6 +169,13 @@ impl Options {
     pub fn emits(&self, kind: Emit) -> bool {
         self.emit.contains(&kind)
             || self.emit.is_empty() && matches!(kind, Emit::Obj | Emit::Lib | Emit::Header)
+    }
+
+    /// Takes the stem of the first input as the name, unless there is one.
+    pub(crate) fn name_after(&mut self, input: &Path) {
+        if self.name.is_empty() {
+            self.name = input.file_stem().unwrap_or_default().to_string_lossy().into();
+        }
     }
 
     /// Points an error that has no place at the line that holds the name which it quotes first.

@@ -51,9 +51,7 @@ impl Project {
             let help = "name a .ll, .bc or source file, or set `inputs` in llspec.toml; see `llspec --help`";
             return Err(Diagnostic::new("no input files").help(help).usage());
         };
-        if settings.options.name.is_empty() {
-            settings.options.name = first.file_stem().unwrap_or_default().to_string_lossy().into();
-        }
+        settings.options.name_after(first);
         Ok(settings)
     }
 }

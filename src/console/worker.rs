@@ -57,7 +57,7 @@ impl Console {
             stages.print_timings();
         }
         match (result, crash) {
-            (Some(result), _) => result.map_err(|error| options.locate(error)),
+            (Some(result), _) => result,
             (None, crash) => {
                 let crash =
                     crash.unwrap_or(Crash { reason: "the process exited early".into(), thread: None });
