@@ -74,7 +74,7 @@ fn pipeline(inputs: &[File], options: &Options) -> Result<Output> {
     let stage = info_span!("plan").entered();
     marks::requested::apply(&module, options)?;
     transform::dispatcher::name_queries(&module, &options.name);
-    transform::prepare::run(&module);
+    warnings.extend(transform::prepare::with(&module, options)?);
     let job = job::Job::new(&module, options)?;
     let (plan, planned) = plan::make(&job, &module)?;
     drop(stage);
