@@ -98,7 +98,7 @@ none:
   ret i32 0
 }
 
-define weak_odr hidden void @<key>.resolve() cold noinline #0 <comdat> {
+define weak_odr hidden void @<key>.resolve() cold #0 <comdat> {
 start:
   %passed = call <bits> @llspec.detect()
   %requested = call i32 @llspec.named_by(ptr @llspec.VARIANT, <bits> %passed)
@@ -150,5 +150,6 @@ refuse:
   ret i32 -1
 }
 
+; This runs once, and optimizing it would be half of a small build.
 ; The oldest CPU, and no vector register, red zone or library call: a kernel can run this too.
-attributes #0 = { minsize optsize noimplicitfloat noredzone nounwind uwtable "no-builtins" <target> }
+attributes #0 = { noinline optnone noimplicitfloat noredzone nounwind uwtable "no-builtins" <target> }

@@ -1,6 +1,6 @@
 //! Checks finished x86 code against the features that the dispatcher tests.
 
-use super::detect::x86::llvm_name;
+use super::detect::x86::audited;
 use super::{Arch, Format, Platform, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use iced_x86::{CpuidFeature, Decoder, DecoderOptions, Instruction, Mnemonic};
@@ -22,8 +22,10 @@ pub fn check(
     }
     let unreadable =
         |error| Diagnostic::new(format!("cannot read the object: {error}")).variant(variant_name).bug();
-    let lacking = CpuidFeature::values().map(|feature| llvm_name(feature).filter(|name| !target.has(name)));
-    let lacking = lacking.collect_vec();
+    let mut lacking = vec![None; CpuidFeature::values().len()];
+    for (feature, name) in audited().filter(|(_, name)| !target.has(name)) {
+        lacking[feature as usize] = Some(name);
+    }
     for (symbol, code) in functions(object).map_err(unreadable)? {
         let name = if platform.format == Format::MachO {
             symbol.strip_prefix('_').unwrap_or(symbol)
@@ -91,4 +93,55 @@ fn instructions(code: &[u8], format: Format) -> impl Iterator<Item = Instruction
         }
         instruction.ip() < end && !instruction.is_invalid()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::process::Command;
+
+    const SOURCE: &str = r#"
+        int harmless(unsigned x, const char *p) {
+            __builtin_prefetch(p);
+            __builtin_ia32_pause();
+            return __builtin_ctz(x);
+        }
+        void next(int);
+        void table(int x) {
+            switch (x) { case 0: next(5); case 1: next(6); case 2: next(7); case 3: next(8); case 4: next(9); }
+        }
+        __attribute__((target("lzcnt"))) int leading(unsigned x) { return x ? __builtin_clz(x) : 32; }
+    "#;
+
+    #[test]
+    fn names_the_function_in_each_format() {
+        let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
+        std::fs::write(&source, SOURCE).unwrap();
+        for triple in ["x86_64-linux-gnu", "x86_64-apple-macos", "x86_64-pc-windows-msvc"] {
+            let mut clang = Command::new("clang-22");
+            clang.args(["-target", triple, "-march=x86-64", "-O2", "-fcf-protection", "-c", "-o", "-"]);
+            let object = clang.arg(source.path()).output().unwrap().stdout;
+            let platform = Platform::new(triple, false).unwrap();
+            let audit = |features, guarded: &str| {
+                check(
+                    &platform,
+                    "x1",
+                    &platform.target("x86-64", features),
+                    &object,
+                    &[guarded.into()].into(),
+                )
+            };
+            let error = audit("", "").unwrap_err().to_string();
+            assert!(error.contains("`lzcnt` needs `lzcnt`") && error.contains("in `leading`"), "{error}");
+            audit("+lzcnt", "").unwrap();
+            audit("", "leading").unwrap();
+        }
+    }
+
+    #[test]
+    fn a_jump_table_is_not_code() {
+        // lea rax, [rip + 1]; ret; and then data that reads as vzeroupper.
+        let code = [0x48, 0x8d, 0x05, 1, 0, 0, 0, 0xc3, 0xc5, 0xf8, 0x77];
+        assert_eq!([Format::MachO, Format::Elf].map(|format| instructions(&code, format).count()), [2, 3]);
+    }
 }

@@ -123,10 +123,18 @@ fn needs(platform: &Platform, baseline: &Target, variant: &Variant) -> Result<Ve
     let added = variant.target.features.difference(&baseline.features);
     let undetectable =
         |name| Diagnostic::new(format!("the dispatcher cannot detect `{name}`")).variant(&variant.name);
-    added
-        .map(|name| detect::checks(platform, name).ok_or_else(|| undetectable(name).bug()))
-        .flatten_ok()
-        .collect()
+    let checks = added.map(|name| detect::checks(platform, name).ok_or_else(|| undetectable(name).bug()));
+    // Flags in one answer are tested together.
+    let mut joined: Vec<Check> = Vec::new();
+    for check in checks.flatten_ok() {
+        let check = check?;
+        let are_flags = |a: &Check| a.probe == check.probe && a.mask == a.least && check.mask == check.least;
+        match joined.iter_mut().find(|known| are_flags(known)) {
+            Some(known) => *known = check.probe.has(known.mask | check.mask),
+            None => joined.push(check),
+        }
+    }
+    Ok(joined)
 }
 
 /// `@llspec.detect`, which asks each question once, and returns one bit for each check.

@@ -5,13 +5,13 @@
 use super::{call, export, instantiate, share, signature};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
-use crate::llvm::{Builder, ModuleExt, Place, Value, load};
+use crate::llvm::{Block, Builder, ModuleExt, Place, Value, load};
 use crate::marks;
 use crate::options::Scope;
 use crate::plan::{Entry, Plan, probe};
 use crate::target::runtime::{self, Runtime};
 use inkwell::module::{Linkage, Module};
-use inkwell::{AtomicOrdering, IntPredicate};
+use inkwell::{AtomicOrdering, DLLStorageClass, GlobalVisibility, IntPredicate};
 use itertools::Itertools;
 
 /// Defenses that a function asks for itself, and that an object's notes then promise of all its code.
@@ -26,6 +26,9 @@ const HARDENING: [&str; 9] = [
     "frame-pointer",
     "zero-call-used-regs",
 ];
+
+/// The most tests that fit in a cache line.
+const LONGEST_CHAIN: usize = 7;
 
 pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, suffix: &str) -> Result<()> {
     let runtime = link_runtime(job, module, plan)?;
@@ -58,12 +61,17 @@ fn link_runtime<'c>(job: &Job, module: &Module<'c>, plan: &Plan) -> Result<Runti
     library.set_triple(&module.get_triple());
     library.set_data_layout(&module.get_data_layout());
 
+    let mut originals = plan.entries.iter().filter_map(|entry| module.named(&entry.function));
+    let is_in_dll = originals.any(|function| function.dll_storage() == DLLStorageClass::Export);
     let model = module.functions().into_iter().find(|function| !function.is_declaration());
     for function in library.functions().into_iter().filter(|function| !function.is_declaration()) {
         if !function.is_local() && module.named(&function.name()).is_some_and(|old| !old.is_declaration()) {
             let message =
                 format!("the input already defines `{}`, which llspec must define", function.name());
             return Err(Diagnostic::new(message).help("choose another --name").refused());
+        }
+        if is_in_dll && !function.is_local() && function.visibility() == GlobalVisibility::Default {
+            function.set_dll_storage(DLLStorageClass::Export);
         }
         for name in HARDENING {
             if let Some(value) = model.and_then(|model| model.attribute(Place::Function, name)) {
@@ -98,8 +106,10 @@ fn define<'c>(
         name(module, plan, entry, original, declare(""))?
     };
     dispatcher.add(Place::Function, "noinline");
-    // A few comparisons cost less than an indirect jump.
+    // Comparisons within one cache line cost less than an indirect jump.
     dispatcher.set(Place::Function, "no-jump-tables", "true");
+    let global = dispatcher.as_function().as_global_value();
+    global.set_alignment(global.get_alignment().max(64));
 
     let (start, first) = (dispatcher.add_block(""), dispatcher.add_block("first"));
     let builder = Builder::at_end(start);
@@ -131,7 +141,7 @@ fn define<'c>(
         }
         call::pass_on(&case, clone, &dispatcher.parameters(), true);
     }
-    builder.switch(choice, first, &cases);
+    branch(&builder, choice, &cases, first);
 
     // In a function of its own, the first call's saving of registers costs the later ones nothing.
     let resolver = declare(&format!("{}.first", entry.symbol));
@@ -146,6 +156,21 @@ fn define<'c>(
     // The optimizer would change a local function's convention, which a forwarded call must share.
     [dispatcher, resolver].into_iter().filter(|f| f.is_local()).for_each(Value::keep_symbol);
     Ok(())
+}
+
+/// Goes to the case for a choice, of which there is one for each number from 1.
+fn branch<'c>(builder: &Builder<'c>, choice: Value<'c>, cases: &[(Value<'c>, Block<'c>)], unset: Block<'c>) {
+    if cases.len() > LONGEST_CHAIN {
+        builder.switch(choice, unset, cases);
+        return;
+    }
+    // A chain takes one jump, and a tree several. LLVM would make a tree of tests for equality.
+    for &(number, case) in cases.iter().rev() {
+        let next = unset.function().add_block("");
+        builder.branch(builder.icmp(IntPredicate::SGE, choice, number), case, next);
+        builder.continue_in(next);
+    }
+    builder.jump(unset);
 }
 
 /// Removes the body of a function that keeps its name, address and linkage.

@@ -34,7 +34,8 @@ pub struct Check {
 }
 
 impl Probe {
-    fn has(self, mask: u64) -> Check {
+    /// Passes when all of these bits are set.
+    pub fn has(self, mask: u64) -> Check {
         Check { probe: self, mask, least: mask }
     }
 }

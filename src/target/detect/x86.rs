@@ -99,9 +99,9 @@ pub fn only_on_request(feature: &str) -> bool {
     feature.starts_with("amx-") || ON_REQUEST.split(' ').any(|name| name == feature)
 }
 
-/// LLVM's name for a feature that the decoder reports, unless every x86-64 CPU runs its instructions.
-pub fn llvm_name(feature: CpuidFeature) -> Option<&'static str> {
-    bits().find(|(_, bit)| bit.2 == Some(feature)).map(|(_, bit)| bit.0)
+/// The decoder's features whose instructions fail on some x86-64 CPU, with LLVM's names for them.
+pub fn audited() -> impl Iterator<Item = (CpuidFeature, &'static str)> {
+    bits().filter_map(|(_, &(name, _, feature))| Some((feature?, name)))
 }
 
 pub fn checks(platform: &Platform, feature: &str) -> Option<Vec<Check>> {
