@@ -74,7 +74,7 @@ fn build(verb: &str, words: Vec<OsString>) -> Result<ExitCode> {
         return Err(Diagnostic::new("nothing that was linked has a mark").help(help).refused());
     }
     for file in files {
-        let (inputs, words): ([File; 1], Vec<String>) =
+        let (inputs, words): (Vec<File>, Vec<String>) =
             postcard::from_bytes(&fs_err::read(file)?).expect("the linker wrote it");
         flags.console.explain(&inputs, &Flags::parse_from(words)?.options("")?)?;
     }

@@ -26,15 +26,13 @@ pub fn run(inputs: &mut [Input], session: &Session, link: &Link) -> Result<Made>
     options.emit.insert(Emit::Obj);
 
     let (module, mut warnings) = extract(inputs, &options, session, link)?;
-    let mut files = Vec::new();
-    if let Some(module) = module {
-        let (made, more) = specialize(module, &options, session, link)?;
-        files = made;
-        warnings.extend(more);
-    }
+    let Some(module) = module else { return Ok((Vec::new(), warnings)) };
+    let (mut files, more) = specialize(&module, &options, session, link)?;
+    warnings.extend(more);
     if wants_files {
         let folder = session.folder.join(&link.crate_name);
-        console::write(files.iter().map(|file| (folder.join(&file.name), &file.bytes[..])), &[])?;
+        let all = files.iter().chain([&module]);
+        console::write(all.map(|file| (folder.join(&file.name), &file.bytes[..])), &[])?;
     }
     let merged = format!("{}.o", options.name);
     files.retain(|file| file.name.ends_with(".o") && file.name != merged);
@@ -67,11 +65,11 @@ fn extract(
     Ok((Some(File { name: format!("{}.bc", link.crate_name), bytes: cut.module.bitcode() }), reach.warnings))
 }
 
-fn specialize(module: File, options: &Options, session: &Session, link: &Link) -> Result<Made> {
+fn specialize(module: &File, options: &Options, session: &Session, link: &Link) -> Result<Made> {
     let cached = session.cached(&[&module.bytes, options.arguments().join("\0").as_bytes()]);
-    let inputs = [module];
+    let inputs = std::slice::from_ref(module);
     if let Some(folder) = &session.explanations {
-        let input = postcard::to_stdvec(&(&inputs, options.arguments())).expect("files are plain data");
+        let input = postcard::to_stdvec(&(inputs, options.arguments())).expect("files are plain data");
         console::write(
             [(folder.join(format!("{}-{}", link.crate_name, std::process::id())), &input[..])],
             &[],
@@ -80,8 +78,8 @@ fn specialize(module: File, options: &Options, session: &Session, link: &Link) -
     if let Some(made) = std::fs::read(&cached).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
         return Ok(made);
     }
-    let made: Made = Console::default().contain(&inputs, options, || {
-        crate::specialize(&inputs, options).map(|output| (output.files, output.warnings))
+    let made: Made = Console::default().contain(inputs, options, || {
+        crate::specialize(inputs, options).map(|output| (output.files, output.warnings))
     })?;
     console::write([(cached, &postcard::to_stdvec(&made).expect("files are plain data")[..])], &[])?;
     Ok(made)
