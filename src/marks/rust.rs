@@ -22,6 +22,7 @@ pub fn normalize(module: &Module) -> Result<()> {
     for function in module.functions() {
         let mut dispatches = None;
         for (call, words) in comments(function) {
+            let call = without_unwinding(call);
             match words.split_whitespace().collect_vec()[..] {
                 ["llspec.lanes", ..] => dispatches = Some(call),
                 ["llspec.call", symbol, ..] => call_symbol(module, call, symbol),
@@ -63,6 +64,20 @@ fn comments(function: Value) -> Vec<(Value, String)> {
         words.starts_with("llspec.").then(|| words.into())
     };
     function.calls().into_iter().filter_map(|call| Some((call, words(call)?))).collect()
+}
+
+/// Inlined into a function with cleanups, a query becomes an invoke, which could not simply be erased.
+fn without_unwinding(call: Value) -> Value {
+    if call.is_plain_call() {
+        return call;
+    }
+    let [next, cleanup] = call.block().successors()[..] else { return call };
+    let builder = Builder::before(call);
+    let plain = builder.call_as(call.called_type(), call.callee(), &call.arguments());
+    builder.jump(next);
+    cleanup.remove_predecessor(call.block());
+    call.replace(plain);
+    plain
 }
 
 /// Removes a function's mark, and the `noinline` that kept the mark in that function.
