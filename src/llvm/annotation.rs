@@ -4,6 +4,7 @@ use super::bind::{FromC, handles, text};
 use super::{Place, Type, Value};
 use llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordLabel;
 use llvm_sys::core::*;
+use llvm_sys::prelude::{LLVMDbgRecordRef, LLVMValueRef};
 use std::{iter, ptr};
 
 impl<'c> Type<'c> {
@@ -37,7 +38,7 @@ impl<'c> Value<'c> {
     /// The values that the debug records before an instruction give to the variable of the last one.
     pub fn described_values(self) -> Vec<Self> {
         assert!(self.is_instruction());
-        let nonnull = |record: llvm_sys::prelude::LLVMDbgRecordRef| (!record.is_null()).then_some(record);
+        let nonnull = |record: LLVMDbgRecordRef| (!record.is_null()).then_some(record);
         // SAFETY: every record but a label has a variable, and a first value or null.
         let records: Vec<_> = unsafe {
             iter::successors(nonnull(LLVMGetFirstDbgRecord(self.0)), |&record| {
@@ -61,26 +62,45 @@ impl<'c> Value<'c> {
     pub fn has_loop_note(self, note: &str) -> bool {
         assert!(self.is_instruction());
         let kind = "llvm.loop";
-        // SAFETY: only nodes are asked for operands, and LLVM returns null for the text of what is no string.
+        // SAFETY: it is an instruction, and its attachment is null or a node.
         unsafe {
-            let operands = |node| {
-                let is_node = !LLVMIsAMDNode(node).is_null();
-                let mut list =
-                    vec![ptr::null_mut(); if is_node { LLVMGetMDNodeNumOperands(node) as usize } else { 0 }];
-                if is_node {
-                    LLVMGetMDNodeOperands(node, list.as_mut_ptr());
-                }
-                list.into_iter().filter(|operand| !operand.is_null())
-            };
             let kind = LLVMGetMDKindIDInContext(
                 LLVMGetValueContext(self.0),
                 kind.as_ptr().cast(),
                 kind.len() as u32,
             );
-            operands(LLVMGetMetadata(self.0, kind)).flat_map(operands).any(|operand| {
-                let mut length = 0;
-                text(LLVMGetMDString(operand, &mut length), length as usize) == note
-            })
+            let notes = node_operands(LLVMGetMetadata(self.0, kind));
+            notes.into_iter().flat_map(|note| node_operands(note)).any(|operand| node_text(operand) == note)
         }
+    }
+}
+
+/// A metadata node's operands, which may be null. Anything else has none.
+///
+/// # Safety
+/// `node` is null or alive.
+pub(super) unsafe fn node_operands(node: LLVMValueRef) -> Vec<LLVMValueRef> {
+    // SAFETY: only a node is asked, and the list has room for them all.
+    unsafe {
+        if LLVMIsAMDNode(node).is_null() {
+            return Vec::new();
+        }
+        let mut list = vec![ptr::null_mut(); LLVMGetMDNodeNumOperands(node) as usize];
+        LLVMGetMDNodeOperands(node, list.as_mut_ptr());
+        list
+    }
+}
+
+/// The text of a metadata string. That of anything else is empty.
+///
+/// # Safety
+/// `string` is null or alive.
+pub(super) unsafe fn node_text(string: LLVMValueRef) -> String {
+    let mut length = 0;
+    // SAFETY: LLVM returns null, or the text and its length.
+    if string.is_null() {
+        String::new()
+    } else {
+        unsafe { text(LLVMGetMDString(string, &mut length), length as usize) }
     }
 }

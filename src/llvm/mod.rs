@@ -15,6 +15,7 @@ mod machine;
 mod module;
 pub mod process;
 mod shim;
+pub mod statics;
 pub mod subtarget;
 mod ty;
 mod value;

@@ -4,6 +4,7 @@ use crate::llvm::{ModuleExt, Value, load};
 use inkwell::context::ContextRef;
 use inkwell::module::Module;
 use std::cell::OnceCell;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -37,7 +38,8 @@ impl<'c> Source<'c> {
         let path = self.paths.iter().find(|path| path.is_file())?;
         let headers = tempfile::tempdir().ok()?;
         fs_err::write(headers.path().join("llspec.h"), include_str!("../../runtime/llspec.h")).ok()?;
-        let clang = which::which("clang-22").or_else(|_| which::which("clang")).ok()?;
+        let mut names = env::var_os("LLSPEC_CLANG").into_iter().chain(["clang-22", "clang"].map(Into::into));
+        let clang = names.find_map(|name| which::which(name).ok())?;
         let output = Command::new(clang)
             .args(["-w", "-O0", "-emit-llvm", "-c", "-o", "-", "-target", &self.triple, "-idirafter"])
             .args([headers.path(), path])

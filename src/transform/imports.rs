@@ -83,6 +83,9 @@ impl<'c> Imports<'c> {
                 (define, define && should_copy(global))
             } else if !global.is_variable() {
                 (false, false)
+            } else if global.section() == "llvm.metadata" {
+                // The strings of other tools' annotations are in no object.
+                (true, true)
             } else if let Some(owner) = labels::owner(global) {
                 (templates.contains(&owner), templates.contains(&owner))
             } else {

@@ -6,7 +6,7 @@ use super::{bridge, call, labels, share};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::lanes::marker;
-use crate::llvm::{Builder, ModuleExt, Op, Place, Tail, Type, Value};
+use crate::llvm::{Builder, ModuleExt, Op, Place, Tail, Type, Value, statics};
 use crate::marks;
 use crate::plan::{Callee, IndexKind, Instance, Plan, Role, VariantPlan, probe};
 use crate::target::Format;
@@ -37,6 +37,11 @@ pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) 
         }
         marks::strip(clone);
     }
+    let originals = part.instances.iter().map(|instance| original(module, instance));
+    statics::describe(
+        module,
+        &originals.zip(clones.iter().copied()).filter(|(_, clone)| clone.has_debug_info()).collect_vec(),
+    );
     Ok(clones)
 }
 

@@ -11,10 +11,6 @@ use inkwell::module::Module;
 /// What the dispatcher calls on some platform. Linking it in would rename a static of the same name.
 const LIBRARY: [&str; 3] = ["getenv", "getauxval", "sysctlbyname"];
 
-pub fn run(module: &Module) {
-    with(module, &Options::default()).ok();
-}
-
 /// Returns what the user should know.
 pub fn with(module: &Module, options: &Options) -> Result<Vec<Diagnostic>> {
     for (number, global) in module.globals().into_iter().filter(|global| global.name().is_empty()).enumerate()

@@ -4,14 +4,14 @@ use super::IR_KINDS;
 use crate::support::Folder;
 
 const KERNEL: &str = r#"#include "llspec.h"
-void observe(unsigned);
+void observe(unsigned); unsigned unrelated = 77;
 LLSPEC_INLINE static void report(LLSPEC_INDEX unsigned lanes, unsigned total) {
     unsigned scaled = total * 10;
     observe(scaled);
     observe(scaled + lanes);
 }
 LLSPEC_SPECIALIZE unsigned sum(LLSPEC_INDEX unsigned lanes, const unsigned *in) {
-    unsigned total = 0;
+    static unsigned calls = 40; unsigned total = 0; calls++;
     for (unsigned i = 0; i < 8; i += lanes)
         for (unsigned l = 0; l < lanes; l++)
             total += in[i + l];
@@ -41,10 +41,12 @@ fn a_breakpoint_hits_in_each_variant_with_locals_and_a_backtrace() {
             "backtrace",
             "up",
             "print lanes",
+            "print calls",
+            "print unrelated",
         ];
         let steps = steps.map(|step| format!("-ex '{step}' ")).concat();
         let session = folder.run(&format!("env LLSPEC_VARIANT=x{lanes} gdb -batch -nx {steps} ./main"));
-        let value = format!("$1 = {lanes}\n");
+        let value = format!("$1 = {lanes}\n$2 = 41\n$3 = 77\n");
         for seen in
             ["total += in[i + l];", "scaled = 360", "report (", "at k.c:13", "main () at main.c:3", &value]
         {

@@ -63,7 +63,9 @@ fn ir_without_a_target_has_this_platforms_layout() {
 fn vectorized_input_draws_a_warning_with_the_flags_to_use() {
     let folder = Folder::new();
     for (flags, warns) in [("-O2", true), ("-O2 -flto=thin", false)] {
-        folder.run(&format!("clang-22 {flags} -emit-llvm -c $ROOT/tests/cases/cross_unit_call/kernel2.c"));
+        folder.run(&format!(
+            "clang-22 {flags} -emit-llvm -o kernel2.bc -c $ROOT/tests/cases/cross_unit_call/kernel2.c"
+        ));
         let messages = folder.stderr("llspec kernel2.bc --lanes 1 -o .", 0);
         assert_eq!(
             messages.contains("already vectorized") && messages.contains("-disable-llvm-passes"),
