@@ -5,7 +5,7 @@ use crate::symbol::readable;
 
 /// C's functions that give the same result everywhere.
 const EXACT: &str = "memcmp bcmp memchr strlen strnlen strcmp strncmp strchr strrchr strstr strspn strcspn \
-    strcpy strncpy abs llabs";
+    strcpy strncpy __strcpy_chk __strncpy_chk abs llabs";
 /// Those in `math.h` that do, for `double` and with an `f` for `float`.
 const EXACT_MATH: &str = "sqrt fabs floor ceil trunc round rint nearbyint fmod remainder fma copysign ldexp \
     scalbn frexp modf nextafter llround llrint";
@@ -73,6 +73,8 @@ pub fn stand_in(symbol: &str) -> Option<String> {
         "operator delete(void*)" | "operator delete[](void*)" => "free",
         "operator delete(void*, unsigned long)" | "operator delete[](void*, unsigned long)" => "free_sized",
         "memcpy" => "memmove",
+        "__memcpy_chk" | "__memmove_chk" => "__memmove_chk",
+        "__memset_chk" => "__memset_chk",
         "__rust_alloc_zeroed" => "__rust_alloc",
         name @ ("malloc" | "calloc" | "realloc" | "aligned_alloc" | "free" | "free_sized" | "memmove"
         | "memset") => name,

@@ -123,3 +123,15 @@ define ptr @llspec.for.memset(ptr %to, i32 %value, i64 %size) {
   call void @llvm.memset(ptr %to, i8 %byte, i64 %size, i1 false)
   ret ptr %to
 }
+
+; What _FORTIFY_SOURCE makes of them.
+
+define ptr @llspec.for.__memmove_chk(ptr %to, ptr %from, i64 %size, i64 %room) {
+  call void @llvm.memmove(ptr %to, ptr %from, i64 %size, i1 false)
+  ret ptr %to
+}
+
+define ptr @llspec.for.__memset_chk(ptr %to, i32 %value, i64 %size, i64 %room) {
+  %result = call ptr @llspec.for.memset(ptr %to, i32 %value, i64 %size)
+  ret ptr %result
+}

@@ -55,7 +55,7 @@ fn effects_crashes_and_limits_are_errors() {
         ("__asm__ volatile(\"nop\"); return 0;", "inline assembly"),
         ("return __builtin_readcyclecounter();", "depends on the machine"),
         ("return llspec_vector_bits();", "calls `llspec_vector_bits`"),
-        ("return (long)&counter % 4096 * n;", "computes with an address"),
+        ("return (long)indirect % 4096 * n;", "computes with an address"),
         ("return (long)malloc(n);", "without freeing"),
         ("abort();", "aborts"),
         ("out[7 + n] = 1; return 0;", "out of bounds"),

@@ -58,6 +58,7 @@ EVAL int gone_primes(int limit) {
       count++;
       for (int multiple = n; multiple < limit; multiple += n) composite[multiple] = 1;
     }
+  memset(composite, 1, (size_t)limit);
   free(composite);
   return count;
 }
