@@ -1,5 +1,6 @@
 //! Carries constants between IR and plain data.
 
+use super::contain::encode;
 use super::term::{Address, Blob, Object, Shape, Term};
 use crate::llvm::{Layout, ModuleExt, Op, Type, Value};
 use indexmap::IndexSet;
@@ -89,8 +90,16 @@ impl<'c> Writer<'_, 'c> {
         Some(self.globals[index].moved_by(offset))
     }
 
-    /// The constant of this type that has these bytes. A pointer into memory is not one.
-    pub fn typed(&self, ty: Type<'c>, blob: &Blob) -> Option<Value<'c>> {
+    /// The constant of this type for a term. A pointer into memory is not one.
+    pub fn value(&self, ty: Type<'c>, term: &Term) -> Option<Value<'c>> {
+        if ty.is_pointer() && term.shape.is_array() {
+            self.table(term)
+        } else {
+            self.typed(ty, term.value.as_ref()?)
+        }
+    }
+
+    fn typed(&self, ty: Type<'c>, blob: &Blob) -> Option<Value<'c>> {
         let layout = Layout::of(self.module);
         if ty.is_struct() || ty.is_array() || ty.is_vector() {
             let part = |(at, ty)| self.typed(ty, &blob.part(at, layout.size(ty) as usize)?);
@@ -128,12 +137,27 @@ impl<'c> Writer<'_, 'c> {
             fields.extend((blob.bytes.len() > done).then(|| byte.numbers(&blob.bytes[done..])));
             Value::packed(&fields)
         };
-        let table = self.module.new_variable("llspec.table", contents.ty());
-        table.set_initializer(Some(contents));
-        table.set_read_only(true);
-        table.set_linkage(Linkage::Private);
-        table.set_unnamed_address(UnnamedAddress::Global);
-        table.set_alignment(blob.bytes.len().next_power_of_two().min(64) as u32);
-        Some(table)
+        Some(table(self.module, contents))
     }
+}
+
+/// A new private constant. Its name comes from its contents, so that [`identity`] holds for it.
+pub fn table<'c>(module: &Module<'c>, contents: Value<'c>) -> Value<'c> {
+    let mut globals = Globals::new();
+    let blob = read(module, contents, &mut globals);
+    let names: Vec<_> = globals.into_iter().map(identity).collect();
+    let hash = blake3::hash(&encode(&(format!("{:?}", contents.ty()), blob, names)));
+    let table = module.new_variable(&format!("table.{:.16}", hash.to_hex()), contents.ty());
+    table.set_initializer(Some(contents));
+    table.set_read_only(true);
+    table.set_linkage(Linkage::Private);
+    table.set_unnamed_address(UnnamedAddress::Global);
+    table.set_alignment(Layout::of(module).size(contents.ty()).next_power_of_two().min(64) as u32);
+    table
+}
+
+/// A name that stands for the same function or constant in the input, the base and every variant.
+pub fn identity(global: Value) -> String {
+    let name = global.name();
+    name.split(".llspec.").next().unwrap_or_default().into()
 }

@@ -68,7 +68,7 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// Values by the hash of what decides them. A thread that asks for one in the making waits for it.
-pub struct Memo<T>(Mutex<HashMap<blake3::Hash, Arc<OnceLock<Arc<T>>>>>);
+pub struct Memo<T>(Mutex<HashMap<blake3::Hash, Arc<OnceLock<T>>>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
@@ -76,9 +76,9 @@ impl<T> Default for Memo<T> {
     }
 }
 
-impl<T> Memo<T> {
-    pub fn get(&self, key: blake3::Hash, make: impl FnOnce() -> T) -> Arc<T> {
+impl<T: Clone> Memo<T> {
+    pub fn get(&self, key: blake3::Hash, make: impl FnOnce() -> T) -> T {
         let cell = self.0.lock().expect("nothing panics with the lock").entry(key).or_default().clone();
-        cell.get_or_init(|| Arc::new(make())).clone()
+        cell.get_or_init(make).clone()
     }
 }

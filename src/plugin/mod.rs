@@ -6,6 +6,8 @@
 
 mod constant;
 mod contain;
+mod counters;
+mod evaluate;
 mod load;
 mod native;
 mod queries;
@@ -17,16 +19,13 @@ mod term;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::dynamic::child::Limits;
-use crate::llvm::{Layout, ModuleExt, Place, Value};
+use crate::llvm::{ModuleExt, Value};
 use crate::options::Options;
-use crate::symbol::readable;
 use crate::target::Variant;
 use contain::Memo;
 use inkwell::module::Module;
 use inkwell::values::FunctionValue;
 use native::Program;
-use reach::{Reach, Reaches};
-use site::Site;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -51,8 +50,10 @@ pub struct Registry {
     /// The steps that the input declares and does not define.
     bodiless: Vec<String>,
     limits: Limits,
-    programs: Memo<std::result::Result<Program, Reply>>,
-    replies: Memo<Reply>,
+    programs: Memo<Compiled>,
+    /// Replies by the names of the globals in the call, and then by everything that it reaches.
+    by_name: Memo<Arc<Reply>>,
+    by_content: Memo<Arc<Reply>>,
 }
 
 impl Registry {
@@ -64,7 +65,8 @@ impl Registry {
             bodiless: Vec::new(),
             limits,
             programs: Memo::default(),
-            replies: Memo::default(),
+            by_name: Memo::default(),
+            by_content: Memo::default(),
         };
         queries::register(&mut registry)?;
         for plugin in load::plugins(&options.plugins, limits)? {
@@ -130,99 +132,7 @@ impl Registry {
         function: FunctionValue<'ctx>,
         variant: Option<&Variant>,
     ) -> Result<bool> {
-        let (function, mut reaches, mut changed) = (Value::of(function), Reaches::default(), false);
-        for call in function.calls() {
-            let Some(callee) = call.called_function().filter(|callee| !callee.is_intrinsic()) else {
-                continue;
-            };
-            let step = self.find(&callee.name());
-            if step.is_none() && !is_evaluable(module, call, callee) {
-                continue;
-            }
-            let location = call.location().or(function.location());
-            let refuse = |message: &str, help| {
-                let name = readable(reach::source_name(&callee.name()));
-                let subject = match step {
-                    Some(Step { plugin: Some(path), .. }) => {
-                        format!("the step `{name}` of {}", path.display())
-                    }
-                    Some(_) => format!("`{name}`"),
-                    None => format!("cannot evaluate `{name}`: it"),
-                };
-                // The caller may be a clone, which the user knows by its original's name.
-                let (symbol, variant) = (function.name(), variant.map(|variant| variant.name.clone()));
-                let caller = reach::source_name(&symbol);
-                let caller = variant
-                    .iter()
-                    .find_map(|name| caller.strip_suffix(&format!("_{name}")))
-                    .unwrap_or(caller);
-                let diagnostic =
-                    Diagnostic { help, variant, ..Diagnostic::new(format!("{subject} {message}")) };
-                diagnostic.function(caller).at(location.clone()).refused()
-            };
-            let mut site = Site::read(module, call);
-            if step.is_none()
-                && (site.may_overlap() || site.arguments.iter().any(|term| term.value.is_none()))
-            {
-                continue;
-            }
-            let reach = reaches.of(&mut site, step.is_none().then_some(callee));
-            match &*self.reply(&site, &reach, step, variant) {
-                Reply::Decline => {}
-                Reply::Refuse { message, help } => return Err(refuse(message, help.clone())),
-                Reply::Replace(replacement) => {
-                    changed |= replace::apply(&site, &reach.values, replacement)
-                        .map_err(|error| refuse(&format!("built invalid IR: {}", error.trim_end()), None))?;
-                }
-            }
-        }
-        Ok(changed)
-    }
-
-    /// Runs the step, or without one the callee, unless that has been done for the same call before.
-    fn reply(
-        &self,
-        site: &Site,
-        reach: &Reach,
-        step: Option<&Step>,
-        variant: Option<&Variant>,
-    ) -> Arc<Reply> {
-        let request = Request {
-            arguments: site.arguments.clone(),
-            signature: site::signature(Layout::of(site.module), site.call),
-            globals: reach.globals.clone(),
-            memories: site.memories.clone(),
-            variant: variant.filter(|_| step.is_some_and(|step| step.sees_variant)).cloned(),
-        };
-        let name = step.map(|_| site.call.callee().name());
-        let code = reach.slice.as_ref().map(|slice| slice.hash.as_bytes());
-        let key = blake3::hash(&contain::encode(&(
-            name.as_deref().map(reach::source_name),
-            code,
-            reach.callee,
-            &request,
-        )));
-        self.replies.get(key, || {
-            let _span = tracing::debug_span!("evaluate", callee = site.call.callee().name()).entered();
-            let program =
-                reach.slice.as_ref().map(|slice| self.programs.get(slice.hash, || Program::compile(slice)));
-            let passed = request.arguments.len() - usize::from(request.signature.hidden.is_some());
-            match (step, reach.callee, program.as_deref()) {
-                (Some(step), ..) if step.arity == passed => (step.run)(&request, program),
-                (Some(step), ..) => {
-                    let plural = if step.arity == 1 { "" } else { "s" };
-                    Reply::refuse(
-                        format!("takes {} argument{plural}, but the call passes {passed}", step.arity),
-                        None,
-                    )
-                }
-                (None, Some(callee), Some(Ok(program))) => {
-                    contain::reply(self.limits, || program.evaluate(callee, &request, self.limits))
-                }
-                (None, _, Some(Err(refusal))) => refusal.clone(),
-                _ => unreachable!("a callee to evaluate is in the slice"),
-            }
-        })
+        evaluate::run(self, module, Value::of(function), variant)
     }
 
     /// Notes which steps have no fallback in the input, which a variant's own module does not show.
@@ -243,15 +153,4 @@ impl Registry {
         };
         self.bodiless.iter().filter_map(warn).collect()
     }
-}
-
-/// Whether this is a call to an `eval` function that the input fixes, and may have constant arguments.
-fn is_evaluable(module: &Module, call: Value, callee: Value) -> bool {
-    let signature = callee.value_type();
-    callee.has(Place::Function, "llspec.eval")
-        && site::is_fixed(callee)
-        && call.called_type() == signature
-        && !signature.is_variadic()
-        && call.arguments().iter().all(|argument| argument.is_constant() || argument.ty().is_pointer())
-        && signature.members().into_iter().all(|ty| constant::is_plain(Layout::of(module), ty))
 }

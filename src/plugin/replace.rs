@@ -1,6 +1,6 @@
 //! Puts a step's result in the place of a call.
 
-use super::constant::{Globals, Writer};
+use super::constant::Writer;
 use super::site::Site;
 use super::term::{Object, Operand, Replacement};
 use crate::llvm::{Builder, ModuleExt, Type, Value, load};
@@ -9,12 +9,8 @@ use crate::llvm::{Builder, ModuleExt, Type, Value, load};
 pub const TACTIC: &str = "llspec.tactic";
 
 /// Says whether it could: a table cannot hold the address of a local variable. An error is in a tactic's IR.
-pub fn apply<'c>(
-    site: &Site<'_, 'c>,
-    globals: &Globals<'c>,
-    replacement: &Replacement,
-) -> Result<bool, String> {
-    let writer = Writer { module: site.module, globals };
+pub fn apply(site: &Site, replacement: &Replacement) -> Result<bool, String> {
+    let writer = Writer { module: site.module, globals: &site.globals };
     let code = replacement
         .code
         .as_ref()
@@ -32,7 +28,7 @@ pub fn apply<'c>(
         Some((tables, result.map_or(Some(None), |result| result.map(Some))?, arguments))
     };
     let built = build().map(|(tables, result, arguments)| {
-        let call = if site.call.is_plain_call() { site.call } else { site.call.drop_unwind_edge() };
+        let call = as_plain_call(site.call);
         let builder = Builder::before(call);
         let inlined = code.map(|(function, _)| builder.call(function, &arguments));
         for (store, table) in replacement.stores.iter().zip(tables) {
@@ -57,6 +53,11 @@ pub fn apply<'c>(
     Ok(built.is_some())
 }
 
+/// What has been evaluated does not throw.
+pub fn as_plain_call(call: Value) -> Value {
+    if call.is_plain_call() { call } else { call.drop_unwind_edge() }
+}
+
 fn value<'c>(
     site: &Site<'_, 'c>,
     writer: &Writer<'_, 'c>,
@@ -71,8 +72,7 @@ fn value<'c>(
             Some((Object::Memory(index), offset)) => {
                 Some(Builder::before(site.call).offset(site.bases[index], offset))
             }
-            _ if ty.is_pointer() && term.shape.is_array() => writer.table(term),
-            _ => writer.typed(ty, term.value.as_ref()?),
+            _ => writer.value(ty, term),
         },
     }
 }

@@ -43,10 +43,10 @@ pub fn is_fixed(global: Value) -> bool {
 }
 
 impl<'a, 'c> Site<'a, 'c> {
-    pub fn read(module: &'a Module<'c>, call: Value<'c>) -> Self {
+    pub fn read(module: &'a Module<'c>, call: Value<'c>, values: &[Value<'c>]) -> Self {
         let (arguments, memories, bases) = Default::default();
         let mut site = Self { module, call, arguments, globals: Globals::new(), memories, bases };
-        for (position, argument) in call.arguments().into_iter().enumerate() {
+        for (position, &argument) in values.iter().enumerate() {
             let value = match call.type_attribute(Place::Parameter(position), "sret") {
                 Some(ty) => Some(site.result_memory(argument, ty)),
                 None if argument.ty() == argument.ty().pointer() => Some(site.pointer(argument)),

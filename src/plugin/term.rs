@@ -229,6 +229,16 @@ impl Reply {
         Self::Replace(Replacement { result: Some(Operand::Constant(term)), ..Replacement::default() })
     }
 
+    /// Whether it holds the number of one of [`Request::globals`].
+    pub fn names_global(&self) -> bool {
+        let Self::Replace(Replacement { code, stores, result }) = self else { return false };
+        let operands = code.iter().flat_map(|(_, operands)| operands).chain(result);
+        let constants = operands
+            .filter_map(|operand| if let Operand::Constant(term) = operand { Some(term) } else { None });
+        let blobs = constants.chain(stores.iter().map(|store| &store.value)).flat_map(|term| &term.value);
+        blobs.flat_map(|blob| &blob.pointers).any(|(_, (object, _))| matches!(object, Object::Global(_)))
+    }
+
     pub fn refuse(message: impl Into<String>, help: Option<&str>) -> Self {
         Self::Refuse { message: message.into(), help: help.map(Into::into) }
     }

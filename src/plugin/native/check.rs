@@ -3,18 +3,27 @@
 use super::{hooks, window};
 use crate::llvm::{Builder, Layout, ModuleExt, Op, Value};
 use inkwell::module::{Linkage, Module};
+use std::collections::HashMap;
 
-/// How many additions and subtractions may lie between two addresses and their difference.
-const DEPTH: usize = 4;
+/// For each integer that holds an address, how many times it does: 1, or -1 for one that is subtracted.
+type Weights<'c> = HashMap<Value<'c>, i32>;
 
-struct Checks<'a, 'c>(&'a Module<'c>);
+struct Checks<'a, 'c> {
+    module: &'a Module<'c>,
+    weights: Weights<'c>,
+}
 
 pub fn insert(module: &Module) {
     module.globals().into_iter().for_each(Value::expand_constant_users);
     let checked =
         module.functions().into_iter().filter(|function| !function.name().starts_with("llspec.check"));
-    for instruction in checked.flat_map(Value::instructions).collect::<Vec<_>>() {
-        Checks(module).instruction(instruction);
+    for function in checked {
+        let instructions = function.instructions();
+        let checks = Checks { module, weights: weights(&instructions) };
+        for instruction in instructions {
+            checks.integers(instruction);
+            checks.pointers(instruction);
+        }
     }
 }
 
@@ -43,10 +52,10 @@ fn is_own(pointer: Value) -> bool {
 
 impl<'c> Checks<'_, 'c> {
     fn named(&self, name: &str) -> Value<'c> {
-        self.0.named(name).expect("the prelude has it")
+        self.module.named(name).expect("the prelude has it")
     }
 
-    fn instruction(&self, instruction: Value<'c>) {
+    fn pointers(&self, instruction: Value<'c>) {
         let long = instruction.ty().integer(64);
         let outside = || {
             instruction
@@ -55,8 +64,8 @@ impl<'c> Checks<'_, 'c> {
         };
         match instruction.op() {
             _ if instruction.is_simple_access() => {
-                let size =
-                    long.constant(Layout::of(self.0).bits(instruction.accessed_type()).div_ceil(8) as i64);
+                let size = long
+                    .constant(Layout::of(self.module).bits(instruction.accessed_type()).div_ceil(8) as i64);
                 let hook = if instruction.is_store() { "write" } else { "read" };
                 self.redirect(instruction, instruction.is_store().into(), hook, size);
                 instruction.set_alignment(1);
@@ -78,7 +87,6 @@ impl<'c> Checks<'_, 'c> {
             Some(Op::ICmp) if instruction.operand(0).ty().is_pointer() => {
                 self.compare(instruction, instruction.operand(0), instruction.operand(1))
             }
-            Some(Op::PtrToInt | Op::PtrToAddr) => self.follow(instruction.operand(0), instruction, 0),
             _ => {}
         }
     }
@@ -101,41 +109,78 @@ impl<'c> Checks<'_, 'c> {
         }
     }
 
-    /// Follows an integer that holds an address. It may be stored, become a pointer again, or have another
-    /// address taken from it. Any other use could make the result depend on where things are.
-    fn follow(&self, pointer: Value<'c>, integer: Value<'c>, depth: usize) {
-        for user in integer.users() {
-            let linear = terms(user).is_some() && depth < DEPTH;
-            match addresses(user, DEPTH)[..] {
-                _ if matches!(user.op(), Some(Op::Store | Op::IntToPtr)) && integer.ty().width() == 64 => {}
-                [(a, true), (b, false)] | [(a, false), (b, true)] if linear && [a, b].contains(&pointer) => {
-                    self.compare(user, a, b)
-                }
-                _ if linear => self.follow(pointer, user, depth + 1),
-                _ => drop(Builder::before(integer).call(self.named("llspec.hook.address"), &[pointer])),
-            }
+    /// An integer that holds an address may be moved, stored, or set against another address. Any other use
+    /// could make the result depend on where things are.
+    fn integers(&self, user: Value<'c>) {
+        let weight = |value| self.weights.get(&value).copied().unwrap_or(0);
+        let held: Vec<_> = user.operands().filter(|&operand| weight(operand) != 0).collect();
+        let pointer = |builder: &Builder<'c>, integer: Value<'c>| {
+            let address = if weight(integer) < 0 { builder.not(integer) } else { integer };
+            builder.cast(Op::IntToPtr, address, integer.ty().pointer())
+        };
+        let is_null = |value: Value| value.is_null() || value.is_undefined();
+        let is_merge = || {
+            weight(user) != 0
+                && merged(user)
+                    .is_some_and(|all| all.iter().all(|&one| weight(one) == weight(user) || is_null(one)))
+        };
+        let is_sum =
+            sum(user, &self.weights) == Some(weight(user)) && held.iter().all(|&one| weight(one).abs() == 1);
+        let is_comparison = user.is_icmp() && user.operands().all(|one| weight(one) == 1 || is_null(one));
+        if held.is_empty()
+            || is_merge()
+            || matches!(user.op(), Some(Op::Store | Op::IntToPtr))
+            || is_sum && weight(user).abs() == 1
+        {
+            return;
+        }
+        if is_comparison || is_sum && weight(user) == 0 {
+            let builder = Builder::before(user);
+            return self.compare(
+                user,
+                pointer(&builder, user.operand(0)),
+                pointer(&builder, user.operand(1)),
+            );
+        }
+        for (position, integer) in user.operands().enumerate().filter(|(_, operand)| held.contains(operand)) {
+            let builder =
+                Builder::before(if user.is_phi() { user.incoming()[position].1.terminator() } else { user });
+            builder.call(self.named("llspec.hook.address"), &[pointer(&builder, integer)]);
         }
     }
 }
 
-/// For a sum, a difference or a complement, whether each operand is added.
-fn terms(value: Value) -> Option<&'static [bool]> {
+/// A guess, which [`Checks::integers`] then confirms at each use.
+fn weights<'c>(instructions: &[Value<'c>]) -> Weights<'c> {
+    let mut weights = Weights::new();
+    // Each round carries an address around one more loop.
+    for _ in 0..4 {
+        for &instruction in instructions {
+            let first = |all: Vec<Value>| all.iter().find_map(|one| weights.get(one).copied());
+            let cast = matches!(instruction.op(), Some(Op::PtrToInt | Op::PtrToAddr)).then_some(1);
+            match cast.or_else(|| sum(instruction, &weights)).or_else(|| first(merged(instruction)?)) {
+                Some(0) | None => weights.remove(&instruction),
+                Some(weight) => weights.insert(instruction, weight),
+            };
+        }
+    }
+    weights
+}
+
+/// The weight of a sum, a difference or a complement.
+fn sum(value: Value, weights: &Weights) -> Option<i32> {
+    let weight = |position| weights.get(&value.operand(position)).map_or(0, |weight| weight.signum());
     match value.op()? {
-        Op::Add => Some(&[true, true]),
-        Op::Sub => Some(&[true, false]),
-        Op::Xor if value.operand(1).signed() == Some(-1) => Some(&[false]),
+        Op::Add => Some(weight(0) + weight(1)),
+        Op::Sub => Some(weight(0) - weight(1)),
+        Op::Xor if value.operand(1).signed() == Some(-1) => Some(-weight(0)),
         _ => None,
     }
 }
 
-/// The pointers whose addresses an integer adds or subtracts.
-fn addresses(value: Value, depth: usize) -> Vec<(Value, bool)> {
-    if matches!(value.op(), Some(Op::PtrToInt | Op::PtrToAddr)) {
-        return vec![(value.operand(0), true)];
-    }
-    let operands = value.operands().zip(terms(value).filter(|_| depth > 0).unwrap_or_default());
-    let inner = operands.flat_map(|(operand, &added)| {
-        addresses(operand, depth - 1).into_iter().map(move |(pointer, sign)| (pointer, sign == added))
-    });
-    inner.collect()
+/// The values that a phi, a select or a freeze passes on.
+fn merged(value: Value) -> Option<Vec<Value>> {
+    let conditions = usize::from(value.op()? == Op::Select);
+    matches!(value.op()?, Op::Phi | Op::Select | Op::Freeze)
+        .then(|| value.operands().skip(conditions).collect())
 }

@@ -67,7 +67,6 @@ impl Program {
         let machine = Machine::new(&host.as_str().to_string_lossy(), "", "", CodeModel::Small)
             .map_err(|error| failed(error.to_string()))?;
         let target = prepare::retarget(&module, &host).map_err(failed)?;
-        machine.run(&module, "function(lower-invoke,unreachableblockelim)");
         let prelude = load::parse(&context, include_bytes!("prelude.ll")).expect("the prelude parses");
         prelude.set_triple(&host);
         prelude.set_data_layout(&module.get_data_layout());

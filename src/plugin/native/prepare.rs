@@ -147,6 +147,12 @@ impl<'c> Isolation<'_, 'c> {
     /// The function with no attributes or metadata: the checks will break what those promise.
     fn function(&mut self, old: Value<'c>) -> Value<'c> {
         let new = self.internal_function(old);
+        // Nothing throws: what would is a stop.
+        old.calls()
+            .into_iter()
+            .filter(|call| !call.is_plain_call())
+            .for_each(|invoke| _ = invoke.drop_unwind_edge());
+        old.remove_unreachable_blocks();
         old.move_body(new);
         let features = old.attribute(Place::Function, "target-features").unwrap_or_default();
         let fuses = self.origin.arch == Arch::Aarch64 || features.split(',').any(|feature| feature == "+fma");

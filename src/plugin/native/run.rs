@@ -6,6 +6,7 @@ use super::window::{self, Window};
 use crate::llvm::dynamic::child::{self, Limits};
 use crate::plugin::contain::answer;
 use crate::plugin::term::*;
+use itertools::Itertools;
 
 /// Past this many separate stores, the call is the shorter code.
 const STORE_LIMIT: usize = 4096;
@@ -99,11 +100,14 @@ impl Run<'_> {
     fn effects(&self) -> Effects {
         let mut effects = self.once(0);
         // Bytes that look like an address are one if they move with their object, and a number if they stay.
-        let mut moved = None;
+        let (mut moved, high_halves) = (None, self.high_halves());
         for (index, (_, term)) in effects.iter_mut().enumerate() {
             let (is_pointer, blob) = (term.shape.is_pointer(), term.value.as_mut().expect("a constant"));
             let mut at = 0;
-            while at + 8 <= blob.bytes.len() {
+            while let Some(skipped) = blob.bytes[at..].windows(8).position(|word| {
+                is_pointer || high_halves.iter().any(|half| half[3] == word[7] && half[..] == word[4..])
+            }) {
+                at += skipped;
                 let word = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
                 let address = self.locate(word(&blob.bytes).expect("in range"), 0).filter(|&address| {
                     let mut there = || {
@@ -193,6 +197,14 @@ impl Run<'_> {
         })
     }
 
+    /// The high halves that an address in the first run can have. Nearly no number has one.
+    fn high_halves(&self) -> Vec<[u8; 4]> {
+        let addresses = self.globals.iter().zip(&self.program.images[0].addresses);
+        let globals = addresses.flat_map(|(global, &start)| [start, start + size(global)]);
+        let memories = (0..self.memories.len()).map(|index| window::start(index, 0));
+        globals.chain(memories).map(|address| ((address >> 32) as u32).to_le_bytes()).unique().collect()
+    }
+
     /// What a word points to, if it is an address in this image.
     fn locate(&self, word: u64, image: usize) -> Option<Address> {
         let addresses = &self.program.images[image].addresses;
@@ -203,13 +215,13 @@ impl Run<'_> {
             };
             return exists.then_some((object, offset));
         }
-        // No image is that low or that high, and most numbers are.
-        if !(1 << 16..1 << 56).contains(&word) {
-            return None;
-        }
         self.globals.iter().zip(addresses).enumerate().find_map(|(index, (global, &start))| {
-            let size = if let Global::Constant { shape, .. } = global { shape.size } else { 0 };
-            (word.checked_sub(start)? <= size as u64).then(|| (Object::Global(index), (word - start) as i64))
+            (word.checked_sub(start)? <= size(global)).then(|| (Object::Global(index), (word - start) as i64))
         })
     }
+}
+
+/// How far past its start a pointer into a global can be.
+fn size(global: &Global) -> u64 {
+    if let Global::Constant { shape, .. } = global { shape.size as u64 } else { 0 }
 }

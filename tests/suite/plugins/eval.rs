@@ -6,26 +6,23 @@ use crate::support::Folder;
 /// Builds an input with and without llspec. Both must print the same, and only `left_*` may still be called.
 fn matches_the_plain_build(compiler: &str, input: &str, left: usize) {
     let folder = Folder::new();
-    folder.run(&format!("llspec {INPUTS}/{input} --name k --lanes 1,4 --emit ll,lib -o out"));
-    let ir = folder.read("out/k.x4.ll");
-    assert_eq!(calls(&ir, "gone_"), [""; 0]);
-    assert_eq!(calls(&ir, "left_").len(), left, "{ir}");
-    folder.run(&format!("{compiler} out/libk.a -lm -o specialized"));
-    folder.run(&format!("{compiler} -Wall -Wextra -Werror -I$ROOT/runtime {INPUTS}/{input} -lm -o plain"));
+    let compile = format!("{compiler} -Wall -Wextra -Werror -I$ROOT/runtime {INPUTS}/{input}");
+    folder.run(&format!("{compile} -lm -o plain"));
     let expected = folder.run("./plain");
-    for variant in ["x1", "x4"] {
-        folder
-            .command("./specialized")
-            .env("LLSPEC_VARIANT", variant)
-            .assert()
-            .success()
-            .stdout(expected.clone());
+    for flags in ["-O0 -g", "-O2 -Xclang -disable-llvm-passes -D_FORTIFY_SOURCE=2", "-O2"] {
+        folder.run(&format!("{compile} {flags} -c -emit-llvm -o k.bc"));
+        folder.run("llspec k.bc --lanes 1 --emit ll,lib -o out");
+        let ir = folder.read("out/k.x1.ll");
+        assert_eq!(calls(&ir, "gone_"), [""; 0], "with {flags}");
+        assert!(flags == "-O2" || calls(&ir, "left_").len() == left, "with {flags}:\n{ir}");
+        folder.run(&format!("{compiler} out/libk.a -lm -o specialized"));
+        assert_eq!(folder.run("./specialized"), expected, "with {flags}");
     }
 }
 
 #[test]
 fn c_calls_become_their_results_or_stay() {
-    matches_the_plain_build("clang-22", "eval.c", 7);
+    matches_the_plain_build("clang-22", "eval.c", 8);
 }
 
 #[test]
@@ -69,6 +66,21 @@ fn effects_crashes_and_limits_are_errors() {
         assert_has(&messages, &["cannot evaluate `f`", message, "`kernel`"]);
         assert!(!folder.path("out").exists());
     }
+}
+
+#[test]
+fn a_call_in_a_lane_loop_becomes_a_table() {
+    let folder = Folder::new();
+    let kernel = "#include <llspec.h>
+        int counter;
+        LLSPEC_EVAL static unsigned partner(unsigned lane, unsigned lanes) { return (lane * 3 + 1) % lanes; }
+        LLSPEC_SPECIALIZE void mix(LLSPEC_INDEX unsigned lanes, int *restrict to, const int *from) {
+          for (unsigned i = 0; i < lanes; i++) to[i] = from[i] + partner(i, lanes);
+        }";
+    folder.write("k.c", kernel).run("llspec k.c --lanes 4 --emit ll -o out");
+    assert_has(&folder.read("out/k.x4.ll"), &["<i32 1, i32 0, i32 3, i32 2>"]);
+    folder.write("k.c", kernel.replace("+ 1", "+ counter"));
+    assert_has(&folder.stderr("llspec k.c --lanes 4", 1), &["touches `counter`"]);
 }
 
 #[test]

@@ -63,6 +63,9 @@ EVAL int gone_primes(int limit) {
   return count;
 }
 
+EVAL int gone_cell(int row, int column) { return (int)gone_fibonacci(row + 12) * column; }
+
+EVAL int left_guarded(int x) { return x ? 60 / x : (abort(), 0); }
 EVAL int left_variable(int x) { return x * x; }
 EVAL void left_update(uint16_t *table) { table[0] += table[1] == 12345; }
 EVAL void left_optional(uint16_t *table) { if (table) *table = 7; }
@@ -89,6 +92,16 @@ LLSPEC_SPECIALIZE void report(int one, uint16_t *out, uint16_t *same, uint16_t *
   printf("%td %td\n", gone_fill(local, 8, 1) - local, gone_fill(out + 1, 4, 2) - out);
   gone_fill(shared, 4, 1);
   for (int i = 0; i < 8; i++) printf("%d %d %d\n", local[i * one], out[i], shared[i % 4]);
+
+  /* The arguments are constant in each trip. */
+  for (int row = 9; row > -3; row -= 4) {
+    int column = 1;
+    do printf("%d %s ", gone_cell(row, first[column - 1] * 3), gone_name(column));
+    while (++column < 3);
+  }
+#pragma clang loop unroll(disable)
+  for (int i = 0; i < 4; i++)
+    if (i >= one) printf("%d\n", left_guarded(i));
 
   left_update(out + 1);
   left_optional(none);
