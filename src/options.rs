@@ -127,6 +127,9 @@ pub enum Emit {
     Obj,
     /// One object that holds every part.
     Merged,
+    /// One module that holds every part, as bitcode for a compiler to optimize. `llspec cc` uses it.
+    #[value(hide = true)]
+    Unfinished,
     /// An archive of the objects.
     Lib,
     /// A C and C++ header.

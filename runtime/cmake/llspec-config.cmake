@@ -31,8 +31,7 @@ endif()
 
 # The flags that CMake would give the compiler of `language` for `target`.
 function(_llspec_compile_flags result target language)
-  # Optimization gives the IR its alias information. A configuration's own level comes later, and wins.
-  set(flags -O2 -fno-discard-value-names "-Rpass=^$")
+  set(flags)
   if(CMAKE_${language}_COMPILER_TARGET)
     list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
   elseif(CMAKE_CROSSCOMPILING)
@@ -87,8 +86,7 @@ function(_llspec_add_bitcode target source bitcode)
   get_filename_component(folder "${bitcode}" DIRECTORY)
   add_custom_command(OUTPUT "${bitcode}" DEPENDS "${source}" "${LLSPEC_EXECUTABLE}" DEPFILE "${bitcode}.d"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND "${LLSPEC_EXECUTABLE}" cc --no-config ${flags} -c -emit-llvm -Xclang -disable-llvm-passes
-      -MD -MF "${bitcode}.d" -o "${bitcode}" "${source}"
+    COMMAND "${LLSPEC_EXECUTABLE}" cc --ir ${flags} -MD -MF "${bitcode}.d" -o "${bitcode}" "${source}"
     COMMENT "Compiling ${source} for llspec" COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 

@@ -5,10 +5,10 @@ use crate::emit::code;
 use crate::job::{Job, allow_optimization};
 use crate::llvm::{ModuleExt, Place, Value};
 use crate::marks;
-use crate::options::Mark;
+use crate::options::{Emit, Mark};
 use crate::output::Part;
 use crate::plan::{Plan, Role};
-use crate::transform::{dispatcher, inline, share::Shared};
+use crate::transform::{dispatcher, inline, rounding, share::Shared};
 use inkwell::module::{Linkage, Module};
 use inkwell::values::UnnamedAddress;
 use itertools::Itertools;
@@ -31,8 +31,10 @@ pub fn build(job: &Job, module: &Module, plan: &Plan, shared: &Shared) -> Result
         allow_optimization(caller);
         job.fold(&machine, module, caller, None)?;
     }
-    let mut warnings = job.registry.unresolved(module);
-    dispatcher::run(job, module, plan, &shared.suffix)?;
+    let unfinished = job.options.emits(Emit::Unfinished);
+    if !(unfinished && plan.entries.is_empty()) {
+        dispatcher::run(job, module, plan, &shared.suffix)?;
+    }
     // The generic code calls a hole too, but the program need not have it.
     let overridden = plan
         .variants
@@ -58,8 +60,14 @@ pub fn build(job: &Job, module: &Module, plan: &Plan, shared: &Shared) -> Result
     shared.expose(module);
     drop(stage);
 
-    info_span!("optimize").in_scope(|| machine.run(module, passes));
     let mut part = Part { name: NAME.into(), ..Part::default() };
+    if unfinished {
+        // The compiler may yet inline any of this into a variant.
+        module.functions().into_iter().filter(|f| !f.is_declaration()).for_each(|f| rounding::pin(job, f));
+        return Ok((Part { bitcode: Some(module.bitcode()), ..part }, Vec::new()));
+    }
+    info_span!("optimize").in_scope(|| machine.run(module, passes));
+    let mut warnings = job.registry.unresolved(module);
     warnings.extend(code::part(job, &machine, module, &plan.baseline, &mut part)?);
     Ok((part, warnings))
 }

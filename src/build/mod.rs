@@ -6,6 +6,7 @@ mod variant;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::emit::code;
 use crate::job::Job;
+use crate::llvm::ModuleExt;
 use crate::options::Emit;
 use crate::output::Part;
 use crate::plan::Plan;
@@ -17,7 +18,7 @@ use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
 /// LLVM recurses as deep as expressions nest.
-const STACK_BYTES: usize = 256 << 20;
+const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Built {
@@ -38,7 +39,14 @@ pub fn run(job: &Job, module: &Module, plan: &Plan) -> Result<Built> {
             .help(help)
             .usage());
     }
-    let is_wanted = |name: &str| only.is_none_or(|only| only == name);
+    let unfinished = job.options.emits(Emit::Unfinished);
+    if unfinished && job.options.emit.len() > 1 {
+        return Err(Diagnostic::new("`--emit unfinished` cannot go with other kinds").usage());
+    }
+    let is_idle = |name: &str| unfinished && plan.entries.is_empty() && name != base::NAME;
+    let is_wanted = |name: &str| only.is_none_or(|only| only == name) && !is_idle(name);
+    let merges = (unfinished || job.options.emits(Emit::Merged)) && only.is_none();
+    let linkages = merges.then(|| merge::Linkages::of(module));
     let shared = tracing::info_span!("share").in_scope(|| Shared::new(job, module, plan));
     let exports = Exports::of(module, plan);
 
@@ -68,11 +76,18 @@ pub fn run(job: &Job, module: &Module, plan: &Plan) -> Result<Built> {
         built.parts.push(part);
         built.warnings.extend(warnings);
     }
-    if job.options.emit.contains(&Emit::Merged) && only.is_none() {
+    if let Some(linkages) = linkages {
         let _stage = tracing::info_span!("merge").entered();
         let context = Context::create();
         let parts = built.parts.iter().filter_map(|part| part.bitcode.as_deref()).collect_vec();
-        built.merged = Some(code::merged(job, &merge::run(&context, &parts, &shared.suffix)?)?);
+        let merged = merge::run(&context, &parts, &shared.suffix, &linkages)?;
+        built.merged = Some(match unfinished {
+            true => Part { bitcode: Some(merged.bitcode()), ..Part::default() },
+            false => {
+                job.machine()?.run(&merged, "globaldce");
+                code::merged(job, &merged)?
+            }
+        });
     }
     Ok(built)
 }

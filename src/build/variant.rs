@@ -6,10 +6,10 @@ use crate::job::{Job, allow_optimization};
 use crate::lanes;
 use crate::llvm::{ModuleExt, Place, Value};
 use crate::marks;
-use crate::options::{Mark, Stage};
+use crate::options::{Emit, Mark, Stage};
 use crate::output::Part;
 use crate::plan::{Plan, Role, VariantPlan};
-use crate::transform::{bridge, export, inline, instantiate, rounding, share::Shared};
+use crate::transform::{bridge, export, inline, instantiate, rounding, share::Shared, supports};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use tracing::info_span;
@@ -41,6 +41,7 @@ pub fn build(
     export::run(job, &module, (plan, position), &clones, exports, &shared.suffix)?;
     originals.into_iter().for_each(|function| retire(job, plan, function));
     shared.refer(&module);
+    supports::fold(job, &module, &variant.target, &bodies(&module));
     let has_lanes = lanes::marker::are_in(&module);
     if has_lanes || variant.inline_kept {
         machine.run(&module, "function(sroa)");
@@ -59,14 +60,19 @@ pub fn build(
 
     let stage = info_span!("vectorize").entered();
     let found = lanes::find(&module);
-    for function in
-        bodies(&module).into_iter().filter(|function| function.linkage() != Linkage::AvailableExternally)
-    {
-        if found.contains(function) || job.evaluates && !job.is_evaluated(function) {
-            job.fold(&machine, &module, function, Some(variant))?;
+    for function in bodies(&module) {
+        let evaluates = job.evaluates && !job.is_evaluated(function);
+        let mut callees =
+            evaluates.then(|| function.calls()).into_iter().flatten().filter_map(Value::called_function);
+        if function.linkage() != Linkage::AvailableExternally {
+            if found.contains(function) || evaluates {
+                job.fold(&machine, &module, function, Some(variant))?;
+            }
+        } else if callees.any(|callee| job.is_evaluated(callee)) {
+            // The optimizer may yet copy this generic code into the variant.
+            job.fold(&machine, &module, function, None)?;
         }
     }
-    warnings.extend(job.registry.unresolved(&module));
     part.loops = found.vectorize(&machine, &module, variant);
     warnings.extend(lanes::warnings(&part.loops, variant));
     finished(Stage::Vectorize)?;
@@ -74,15 +80,23 @@ pub fn build(
 
     let stage = info_span!("optimize").entered();
     module.functions().into_iter().for_each(marks::strip);
-    machine.run(&module, "default<O3>");
-    lanes::finish(&machine, &module, variant);
+    let unfinished = job.options.emits(Emit::Unfinished);
+    // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
+    if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
+        machine.run(&module, "default<O3>");
+        lanes::finish(&machine, &module, variant);
+    }
     bridge::run(&module);
+    warnings.extend(job.registry.unresolved(&module));
     warnings.extend(not_inlined(&module, planned));
     finished(Stage::Optimize)?;
     drop(stage);
 
     part.stages = stages;
     warnings.extend(code::part(job, &machine, &module, &variant.target, &mut part)?);
+    if unfinished {
+        part.bitcode = Some(module.bitcode());
+    }
     Ok((part, warnings))
 }
 

@@ -34,6 +34,8 @@ pub fn files(job: &Job, parts: &[Part], merged: Option<Part>) -> Result<Vec<File
     if options.emits(Emit::Obj) {
         files.extend(objects);
     }
-    files.extend(merged.and_then(|part| part.object).map(|bytes| File { name: format!("{name}.o"), bytes }));
+    let Part { object, bitcode, .. } = merged.unwrap_or_default();
+    files.extend(object.map(|bytes| File { name: format!("{name}.o"), bytes }));
+    files.extend(bitcode.map(|bytes| File { name: format!("{name}.bc"), bytes }));
     Ok(files)
 }

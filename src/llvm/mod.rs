@@ -17,6 +17,7 @@ pub mod process;
 mod shim;
 pub mod statics;
 pub mod subtarget;
+pub mod supports;
 mod ty;
 mod value;
 

@@ -1,16 +1,18 @@
 //! Marks, as string attributes: how every language's marks become those, and how they are read.
 
 mod clang;
+mod index;
 pub mod name;
 mod parameter;
 pub mod requested;
 pub mod rust;
 mod source;
 
+pub use index::{Index, IndexKind};
+
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::llvm::{ModuleExt, Place, Value};
 use crate::options::Mark;
-use crate::plan::{Index, IndexKind};
 use inkwell::module::Module;
 use std::collections::BTreeMap;
 

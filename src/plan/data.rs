@@ -1,6 +1,7 @@
 //! The plan: every decision, as plain data.
 
 use crate::diagnostic::Location;
+pub use crate::marks::{Index, IndexKind};
 use crate::options::Mark;
 use crate::target::{Target, Variant};
 use indexmap::IndexMap;
@@ -40,27 +41,6 @@ pub struct Function {
     pub location: Option<Location>,
     /// The `specialize` functions that it calls, directly or through `inline` ones.
     pub kept_below: Vec<String>,
-}
-
-/// A parameter that clones fix.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Index {
-    /// Its position among the parameters in the IR.
-    pub position: usize,
-    /// What it stands for.
-    pub kind: IndexKind,
-}
-
-/// What an index stands for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum IndexKind {
-    /// The lane count.
-    Lanes,
-    /// An integer whose values the user lists under this name.
-    Named(String),
-    /// A function pointer.
-    Callback,
 }
 
 /// The value of an index in one clone.
@@ -115,6 +95,26 @@ pub struct Instance {
     pub refinements: Vec<usize>,
     /// Instances that its indirect calls may reach, by position.
     pub indirect: Vec<usize>,
+    /// How each of those calls reaches them.
+    #[serde(skip)]
+    pub indirect_calls: Vec<IndirectCall>,
+}
+
+/// A call through a pointer that may reach an instance.
+#[derive(Clone, Debug)]
+pub enum IndirectCall {
+    /// It reads a twin of its constant table, which lists instances.
+    Table {
+        /// As [`Call::site`].
+        site: usize,
+    },
+    /// It compares the pointer with a few functions.
+    Guess {
+        /// As [`Call::site`].
+        site: usize,
+        /// Their instances, by position.
+        targets: Vec<usize>,
+    },
 }
 
 /// What becomes of a clone.
@@ -134,7 +134,7 @@ pub enum Role {
 /// A call in an instance.
 #[derive(Clone, Debug, Serialize)]
 pub struct Call {
-    /// Its position among all of the calls in the function.
+    /// Its position among the function's calls, intrinsics aside.
     #[serde(skip)]
     pub site: usize,
     /// The function of the input that it calls.

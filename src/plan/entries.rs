@@ -6,9 +6,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{ModuleExt, Value};
 use crate::marks;
-use crate::options::Scope;
+use crate::options::{Mark, Scope};
 use crate::target::Variant;
 use inkwell::module::{Linkage, Module};
+use std::collections::HashSet;
 
 /// Refuses an input with nothing to specialize, and warns of marks that do nothing.
 pub fn check_marks(job: &Job, module: &Module, marked: &[Value]) -> Result<Vec<Diagnostic>> {
@@ -23,7 +24,7 @@ pub fn check_marks(job: &Job, module: &Module, marked: &[Value]) -> Result<Vec<D
     if marked.is_empty() && !job.evaluates && job.options.scope == Scope::Library {
         let nothing = Diagnostic::new("the input has no llspec marks, so there is nothing to specialize")
             .help(
-                "mark a function `llspec.specialize` or `llspec.multiversion`, in the source or with --mark",
+                "mark a function `llspec.specialize` or `llspec.multiversion`, in the source or with --multiversion",
             );
         return Err(warnings.next().unwrap_or(nothing).refused());
     }
@@ -38,14 +39,12 @@ pub fn find<'c>(
     reach: &Reach<'c>,
     variants: &[Variant],
 ) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let (mut entries, enclosed) = (Vec::new(), enclosed(marked));
     for &function in marked.iter().filter(|&&function| is_kept(function) && !function.is_declaration()) {
         let (name, indexes) = (function.name(), marks::indexes(function));
-        let mut add = |symbol| {
-            entries.push(Entry { function: name.clone(), symbol, instances: Vec::new(), prefer: None })
-        };
+        let mut add = |symbol| entries.push(entry(function, symbol));
         let keeps_signature = indexes.iter().all(|index| index.kind != IndexKind::Lanes);
-        if keeps_signature && (is_exported(function) || is_entered(function, reach)) {
+        if keeps_signature && (is_exported(function) || is_entered(function, &enclosed)) {
             add(name.clone());
         }
         let dispatcher = format!("{name}_dispatch");
@@ -56,6 +55,7 @@ pub fn find<'c>(
             None => add(dispatcher),
         }
     }
+    entries.extend(reach.dispatched.iter().map(|&function| entry(function, function.name())));
     for (name, wanted) in &job.options.prefer {
         let functions: Vec<String> =
             marks::name::Names::of(module).find(name)?.into_iter().map(Value::name).collect();
@@ -70,11 +70,29 @@ pub fn find<'c>(
     Ok(entries)
 }
 
+fn entry(function: Value, symbol: String) -> Entry {
+    Entry { function: function.name(), symbol, instances: Vec::new(), prefer: None }
+}
+
+/// The `inline` functions that only `specialize` functions use.
+fn enclosed<'c>(marked: &[Value<'c>]) -> HashSet<Value<'c>> {
+    let is_private =
+        |f: &Value| marks::mark(*f) == Some(Mark::Inline) && f.is_local() && !f.is_address_taken();
+    let mut enclosed: HashSet<Value> = marked.iter().copied().filter(is_private).collect();
+    let mut pending = Vec::from_iter(enclosed.iter().copied());
+    while let Some(function) = pending.pop() {
+        let is_inside = |call: &Value| is_kept(call.function()) || enclosed.contains(&call.function());
+        if enclosed.contains(&function) && !function.users().iter().all(is_inside) {
+            enclosed.remove(&function);
+            pending.extend(function.calls().into_iter().filter_map(Value::called_function));
+        }
+    }
+    enclosed
+}
+
 /// Whether code that has no clones can call the function.
-fn is_entered<'c>(function: Value<'c>, reach: &Reach<'c>) -> bool {
-    let is_outside = |caller: Value<'c>| {
-        !is_kept(caller) && (reach.runs_outside(caller) || is_exported(caller) || caller.is_address_taken())
-    };
+fn is_entered<'c>(function: Value<'c>, enclosed: &HashSet<Value<'c>>) -> bool {
+    let is_outside = |caller: Value<'c>| !is_kept(caller) && !enclosed.contains(&caller);
     function.linkage() != Linkage::AvailableExternally
         && (function.is_address_taken()
             || function.users().into_iter().any(|call| is_outside(call.function())))

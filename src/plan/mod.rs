@@ -2,10 +2,15 @@
 
 mod data;
 mod entries;
+mod gain;
 mod limits;
+pub(crate) mod pointers;
 pub(crate) mod probe;
 mod reach;
+mod symbols;
+mod targets;
 mod walk;
+mod warm;
 
 pub use data::*;
 
@@ -24,7 +29,7 @@ pub(crate) fn make(job: &Job, module: &Module) -> Result<(Plan, Vec<Diagnostic>)
     let variants = job.platform.variants(&job.baseline, job.options)?;
     let marked = module.functions().into_iter().filter(|&f| marks::mark(f).is_some()).collect_vec();
     let mut warnings = entries::check_marks(job, module, &marked)?;
-    let reach = reach::Reach::below(&marked);
+    let reach = reach::Reach::below(job, module, &marked);
     let mut entries = entries::find(job, module, &marked, &reach, &variants)?;
     let mut walker = walk::Walker::new(job, module, reach, &variants)?;
     let variants = variants.into_iter().map(|variant| walker.walk(variant, &mut entries)).try_collect()?;

@@ -1,5 +1,6 @@
 //! Walks the call graph from the entries, making an instance for each function and set of index values.
 
+use super::gain::Gain;
 use super::probe::{self, Site};
 use super::reach::{Reach, can_clone};
 use super::*;
@@ -28,6 +29,7 @@ pub struct Walker<'a, 'c> {
 /// One variant's instances so far.
 struct Found<'c> {
     variant: Variant,
+    offered: Gain,
     instances: IndexMap<Key<'c>, Instance>,
     counts: HashMap<Value<'c>, usize>,
 }
@@ -68,7 +70,8 @@ impl<'a, 'c> Walker<'a, 'c> {
         if self.job.evaluates {
             self.probed.clear();
         }
-        let mut found = Found { variant, instances: IndexMap::new(), counts: HashMap::new() };
+        let offered = Gain::offered(&self.job.baseline, &variant.target);
+        let mut found = Found { variant, offered, instances: IndexMap::new(), counts: HashMap::new() };
         for entry in entries {
             let function = self.module.named(&entry.function).expect("an entry's function");
             entry.instances.push(self.enter(&mut found, function)?);
@@ -77,16 +80,7 @@ impl<'a, 'c> Walker<'a, 'c> {
         while let Some((key, instance)) = found.instances.get_index(next) {
             if !matches!(instance.role, Role::Overridden(_)) {
                 let key = key.clone();
-                for site in self.sites(&found.variant, &key)? {
-                    let callee = self.follow(&mut found, &key, &site)?;
-                    let (function, location) = (site.callee.name(), site.call.location());
-                    found.instances[next].calls.push(Call {
-                        site: site.position,
-                        function,
-                        callee,
-                        location,
-                    });
-                }
+                self.visit(&mut found, next, &key)?;
             }
             next += 1;
             limits::check_instances(next, &found.variant)?;
@@ -123,12 +117,38 @@ impl<'a, 'c> Walker<'a, 'c> {
         Ok(root)
     }
 
-    fn sites(&mut self, variant: &Variant, key: &Key<'c>) -> Result<Vec<Site<'c>>> {
+    /// Decides where each call of an instance goes.
+    fn visit(&mut self, found: &mut Found<'c>, position: usize, key: &Key<'c>) -> Result<()> {
         if !self.probed.contains_key(key) {
-            let sites = probe::sites(self.job, &self.machine, self.module, variant, key.0, &key.1)?;
+            let sites = probe::sites(self.job, &self.machine, self.module, &found.variant, key.0, &key.1)?;
             self.probed.insert(key.clone(), sites);
         }
-        Ok(self.probed[key].clone())
+        let mut indirect = IndexSet::new();
+        for site in self.probed[key].clone() {
+            if site.callee.is_function() {
+                let callee = self.follow(found, key, &site)?;
+                let (function, location) = (site.callee.name(), site.call.location());
+                found.instances[position].calls.push(Call {
+                    site: site.position,
+                    function,
+                    callee,
+                    location,
+                });
+                continue;
+            }
+            let is_table = pointers::table_reads(site.call).is_some();
+            let targets = self.reach.targets(site.call, is_table, found.offered).into_iter();
+            let targets: Vec<usize> =
+                targets.map(|target| self.instance(found, target, Vec::new())).try_collect()?;
+            indirect.extend(targets.iter().copied());
+            found.instances[position].indirect_calls.extend(match is_table {
+                _ if targets.is_empty() => None,
+                true => Some(IndirectCall::Table { site: site.position }),
+                false => Some(IndirectCall::Guess { site: site.position, targets }),
+            });
+        }
+        found.instances[position].indirect = indirect.into_iter().collect();
+        Ok(())
     }
 
     /// Decides where a call goes.
@@ -151,11 +171,12 @@ impl<'a, 'c> Walker<'a, 'c> {
         }
         if marks::mark(callee).is_none() {
             let is_callback = fixed.contains(&Some(IndexValue::Function(callee.name())));
+            let gains = self.reach.is_worth_cloning(site.call, callee, found.offered);
             return match () {
                 () if callee.is_declaration() => left(Why::NoBody),
                 () if !is_callback && !self.reach.is_open(*caller) => left(Why::Unmarked),
                 () if is_replaceable(self.module, callee) => left(Why::Replaceable),
-                () if !(self.reach.gains(callee) || is_callback && can_clone(callee)) => left(Why::NoGain),
+                () if !(gains || is_callback && can_clone(self.module, callee)) => left(Why::NoGain),
                 () => Ok(Callee::Instance(self.instance(found, callee, vec![None; site.values.len()])?)),
             };
         }
@@ -230,29 +251,23 @@ impl<'a, 'c> Walker<'a, 'c> {
             (None, Some(_)) => Role::Kept,
             (None, None) => Role::Reached,
         };
-        // A Rust symbol still demangles with a suffix after a dot.
-        let separator = if rustc_demangle::try_demangle(&function.name()).is_ok() { '.' } else { '_' };
-        let plain = format!("{}{separator}{}", function.name(), found.variant.name);
-        let mut symbol = format!("{plain}{}", suffix(&found.variant, &marks::indexes(function), &values));
-        let exported = is_kept(function)
-            && symbol == plain
-            && is_exported(function)
-            && function.linkage() == Linkage::External;
-        match self.module.named(&symbol) {
-            _ if role == Role::Overridden(symbol.clone()) => {}
-            // The input may call a variant by its name.
-            Some(declared) if exported && declared.is_function() && declared.is_declaration() => {}
-            Some(_) if exported => return Err(entries::taken(&symbol, function)),
-            Some(_) => symbol += ".clone",
-            None => {}
-        }
+        let (symbol, exported) = symbols::of(self.module, &found.variant, function, &values, &role)?;
         if function.has(Place::Function, "naked") {
             let problem = Diagnostic::new("a naked function cannot be cloned").function(&function.name());
             return Err(problem.at(marks::location(function)).help("remove its llspec mark").refused());
         }
         *found.counts.entry(function).or_default() += 1;
-        let (function, calls, refinements, indirect) = (function.name(), Vec::new(), Vec::new(), Vec::new());
-        let instance = Instance { function, values, symbol, role, exported, calls, refinements, indirect };
+        let instance = Instance {
+            function: function.name(),
+            values,
+            symbol,
+            role,
+            exported,
+            calls: Vec::new(),
+            refinements: Vec::new(),
+            indirect: Vec::new(),
+            indirect_calls: Vec::new(),
+        };
         Ok(found.instances.insert_full(key, instance).0)
     }
 }
@@ -264,20 +279,4 @@ fn has_own_lanes(variant: &Variant, indexes: &[Index], values: &Values) -> bool 
         .iter()
         .zip(values)
         .all(|(index, value)| if index.kind == IndexKind::Lanes { *value == own } else { value.is_none() })
-}
-
-/// What tells an instance from the variant's plain `f_x8`, such as `.lanes4.rounds20`.
-fn suffix(variant: &Variant, indexes: &[Index], values: &Values) -> String {
-    let lanes = indexes.iter().zip(values).filter(|(index, _)| index.kind == IndexKind::Lanes);
-    let at_own_lanes =
-        lanes.into_iter().all(|(_, value)| *value == Some(IndexValue::Integer(variant.lanes.into())));
-    let part = |(index, value): (&Index, &Option<IndexValue>)| match (&index.kind, value.as_ref()?) {
-        (IndexKind::Lanes, _) if at_own_lanes => None,
-        (IndexKind::Named(name), IndexValue::Integer(number)) => {
-            Some(format!(".{name}{number}").replace('-', "_"))
-        }
-        (_, IndexValue::Integer(number)) => Some(format!(".lanes{number}").replace('-', "_")),
-        (_, IndexValue::Function(symbol)) => Some(format!(".{symbol}")),
-    };
-    indexes.iter().zip(values).filter_map(part).collect()
 }

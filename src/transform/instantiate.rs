@@ -42,6 +42,7 @@ pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) 
         module,
         &originals.zip(clones.iter().copied()).filter(|(_, clone)| clone.has_debug_info()).collect_vec(),
     );
+    super::indirect::run(job, module, part, &clones, &sites);
     Ok(clones)
 }
 
@@ -72,7 +73,7 @@ fn clone<'c>(
     }
     let clone = original.clone_function(&arguments);
     labels::copy_tables(module, original, clone);
-    let sites = clone.calls();
+    let sites = probe::calls(clone);
     let builder = Builder::at_entry(clone);
     for marker in markers {
         builder.insert(marker);

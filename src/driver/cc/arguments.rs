@@ -38,6 +38,13 @@ impl Arguments {
         split
     }
 
+    pub fn asks_for_lto(&self) -> bool {
+        let is_lto = |word: &OsString| word.as_encoded_bytes().starts_with(b"-flto");
+        self.clang.iter().any(|word| {
+            is_lto(word) || response_file(word).is_some_and(|inner| inner.clang.iter().any(is_lto))
+        })
+    }
+
     /// The positions of the source files, if all that the command does is compile and link them.
     pub fn linked_sources(&self) -> Vec<usize> {
         // These stop before the link, write a file for each source, or bring inputs of other kinds.

@@ -7,8 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, thread};
 
+/// The version of llspec's LLVM.
+const OWN: u32 = 22;
 /// The first clang whose IR llspec is known to read.
 const OLDEST: u32 = 14;
+
+/// Asks for IR that no pass has touched: what is vectorized for the baseline stays slow.
+pub const UNTOUCHED: [&str; 4] = ["-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"];
 
 /// A clang that has llspec's headers on its include path.
 pub struct Clang {
@@ -20,7 +25,7 @@ pub struct Clang {
 impl Clang {
     /// The clang of llspec's own LLVM, which alone can load the hook and read llspec's bitcode.
     pub fn matching() -> Result<Self> {
-        Self::find(own_version())
+        Self::find(OWN)
     }
 
     /// The newest clang whose IR llspec reads.
@@ -29,20 +34,19 @@ impl Clang {
     }
 
     fn find(oldest: u32) -> Result<Self> {
-        let own = own_version();
         let program = match env::var_os("LLSPEC_CLANG").filter(|name| !name.is_empty()) {
             Some(name) => which::which(&name).map_err(|_| {
                 Diagnostic::new(format!("LLSPEC_CLANG names `{}`, which is not a program", name.display()))
             }),
-            None => (oldest..=own).rev().find_map(locate).ok_or_else(|| {
-                Diagnostic::new(format!("clang {own} is needed for C and C++, and is not on PATH"))
+            None => (oldest..=OWN).rev().find_map(locate).ok_or_else(|| {
+                Diagnostic::new(format!("clang {OWN} is needed for C and C++, and is not on PATH"))
             }),
         };
         let install = match env::consts::OS {
-            "macos" => format!("brew install llvm@{own}"),
-            _ => format!("sudo apt-get install clang-{own}"),
+            "macos" => format!("brew install llvm@{OWN}"),
+            _ => format!("sudo apt-get install clang-{OWN}"),
         };
-        let help = format!("run `{install}`, or set LLSPEC_CLANG to the path of clang {own}");
+        let help = format!("run `{install}`, or set LLSPEC_CLANG to the path of clang {OWN}");
         Ok(Self {
             program: program.map_err(|error| error.help(help).refused())?,
             runtime: runtime::unpack()?,
@@ -57,19 +61,15 @@ impl Clang {
         command
     }
 
-    /// A command for IR that no pass has touched: what is vectorized for the baseline stays slow.
+    /// A command that compiles a source to [`UNTOUCHED`] IR.
     pub fn front_end(&self, flags: &[impl AsRef<OsStr>], source: &Path, bitcode: &Path) -> Command {
         let mut command = self.command(&[]);
-        command.args(flags).args(["-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o"]).arg(bitcode);
+        command.args(flags).args(UNTOUCHED).arg("-o").arg(bitcode);
         // A name that starts with a dash would be read as a flag.
         let dashed = source.as_os_str().as_encoded_bytes().starts_with(b"-");
         command.arg(Path::new(if dashed { "." } else { "" }).join(source));
         command
     }
-}
-
-fn own_version() -> u32 {
-    inkwell::support::get_llvm_version().0
 }
 
 /// A plain `clang` shows its version in its resource folder. Running it would slow every compile.

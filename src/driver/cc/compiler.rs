@@ -5,7 +5,7 @@
 
 use super::arguments::Arguments;
 use super::clang::{self, Clang};
-use super::runtime;
+use super::{runtime, sources};
 use crate::config::{Flags, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::{Emit, MarkSpec, Scope};
@@ -21,11 +21,20 @@ const REWRITE: &str = "-llspec-rewrite";
 
 /// Runs `llspec cc` or, with `cxx`, `llspec c++`.
 pub fn run(cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
-    if let [own @ .., flag, source, bitcode] = &arguments[..]
-        && flag == REWRITE
-    {
-        return rewrite(&Flags::parse_from(own)?, source.as_ref(), bitcode.as_ref());
+    match &arguments[..] {
+        [own @ .., flag, source, bitcode] if flag == REWRITE => {
+            rewrite(&Flags::parse_from(own)?, source.as_ref(), bitcode.as_ref())
+        }
+        [flag, flags @ ..] if flag == "--ir" => {
+            let flags = sources::with_defaults(flags.into(), true);
+            exec(Clang::readable()?.command(&[]).args(clang::UNTOUCHED).args(flags))
+        }
+        _ => launch(&std::env::current_exe()?, cxx, arguments),
     }
+}
+
+/// Runs clang, whose hook calls back to the command `llspec`. Nothing here uses LLVM.
+pub fn launch(llspec: &Path, cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
     let mut arguments = Arguments::split(arguments);
     let flags = if arguments.own.is_empty() { Flags::default() } else { Flags::parse_from(&arguments.own)? };
     let settings = flags.settings(Path::new(""), "")?;
@@ -33,7 +42,7 @@ pub fn run(cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
         arguments.clang.insert(0, "--driver-mode=g++".into());
     }
     let clang = Clang::matching()?;
-    let mut command = hooked(&clang, &arguments.own, &settings)?;
+    let mut command = hooked(&clang, llspec, &arguments, &settings);
 
     let sources = arguments.linked_sources();
     let mentions_llspec = |&at: &usize| {
@@ -43,12 +52,16 @@ pub fn run(cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
     if sources.len() > 1 && (!settings.options.marks.is_empty() || sources.iter().any(mentions_llspec)) {
         return together(&clang, command, &arguments.clang, &sources);
     }
-    let error = command.args(arguments.clang).exec();
+    exec(command.args(arguments.clang))
+}
+
+fn exec(command: &mut Command) -> Result<ExitCode> {
+    let error = command.exec();
     Err(Diagnostic::new(format!("cannot run `{}`: {error}", command.get_program().display())).refused())
 }
 
 /// Clang with the hook, and with what the hook needs to know.
-fn hooked(clang: &Clang, own: &[OsString], settings: &Settings) -> Result<Command> {
+fn hooked(clang: &Clang, llspec: &Path, arguments: &Arguments, settings: &Settings) -> Command {
     let joined = |flag: &str, path: &Path| OsString::from_iter([flag.as_ref(), path.as_os_str()]);
     let options = &settings.options;
     let mut flags = vec![joined("-fpass-plugin=", &clang.runtime.join(runtime::HOOK))];
@@ -65,11 +78,13 @@ fn hooked(clang: &Clang, own: &[OsString], settings: &Settings) -> Result<Comman
     });
     // So may a plugin's steps.
     let names = names.chain(options.plugins.iter().map(|_| ""));
-    let llspec = std::env::current_exe()?;
-    let callback = itertools::chain!([llspec.into(), "cc".into()], own.iter().cloned(), [REWRITE.into()]);
+    // The linker may inline this file's code into another's variant, which must not fuse what this one does not.
+    let names = names.chain(arguments.asks_for_lto().then_some("llvm.fmuladd"));
+    let callback =
+        itertools::chain!([llspec.into(), "cc".into()], arguments.own.iter().cloned(), [REWRITE.into()]);
     let mut command = clang.command(&flags);
     command.env("LLSPEC_HOOK_COMMAND", list(callback)).env("LLSPEC_HOOK_NAMES", list(names));
-    Ok(command)
+    command
 }
 
 /// Words as the hook reads them.
@@ -95,13 +110,12 @@ fn together(clang: &Clang, mut command: Command, words: &[OsString], sources: &[
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Replaces the bitcode with its specialization, or with nothing if it has no entry.
+/// Replaces the bitcode with its specialization.
 fn rewrite(flags: &Flags, source: &Path, bitcode: &Path) -> Result<ExitCode> {
     let mut options = flags.options(&source.file_stem().unwrap_or_default().to_string_lossy())?;
-    (options.scope, options.emit) = (Scope::Unit, [Emit::Merged, Emit::Bc].into());
+    (options.scope, options.emit, options.only) = (Scope::Unit, [Emit::Unfinished].into(), None);
     let input = File { name: source.display().to_string(), bytes: fs_err::read(bitcode)? };
     let files = flags.console.specialize(&[input], &options)?;
-    let merged = files.into_iter().find(|file| file.name == format!("{}.bc", options.name));
-    fs_err::write(bitcode, merged.map(|file| file.bytes).unwrap_or_default())?;
+    files.iter().try_for_each(|file| fs_err::write(bitcode, &file.bytes))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,6 +6,6 @@ mod compiler;
 mod runtime;
 mod sources;
 
-pub use compiler::run;
+pub use compiler::{launch, run};
 pub use runtime::Runtime;
 pub use sources::{Loaded, Sources};

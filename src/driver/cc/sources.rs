@@ -2,8 +2,10 @@
 
 use super::clang::{self, Clang};
 use crate::diagnostic::Result;
+use crate::emit::view::TYPES_ONLY;
 use crate::output::File;
 use itertools::Itertools;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 // A list that one flag takes whole. Under this name clap does not split it.
@@ -57,7 +59,8 @@ impl Sources {
             return Ok(loaded);
         }
 
-        let (clang, scratch, flags) = (Clang::readable()?, tempfile::tempdir()?, self.flags(cflags));
+        let (clang, scratch) = (Clang::readable()?, tempfile::tempdir()?);
+        let flags = with_defaults(self.flags(cflags), sources.len() == paths.len());
         let made = |source: usize, extension| scratch.path().join(format!("{source}.{extension}"));
         let job = |&source: &usize| {
             let mut command = clang.front_end(&flags, &paths[source], &made(source, "bc"));
@@ -75,15 +78,27 @@ impl Sources {
         Ok(loaded)
     }
 
-    fn flags(&self, cflags: &[String]) -> Vec<String> {
-        // Asking for remarks, though none match, keeps source lines in the IR without making debug info.
-        let defaults = ["-O2", "-fno-discard-value-names", "-Rpass=^$"].map(String::from);
+    fn flags(&self, cflags: &[String]) -> Vec<OsString> {
         let include = self.include.iter().flat_map(|folder| ["-I".into(), folder.clone()]);
         let define = self.define.iter().flat_map(|definition| ["-D".into(), definition.clone()]);
         let target = self.target.iter().map(|triple| format!("--target={triple}"));
         let named = cflags.iter().chain(self.cflags.iter().flatten()).cloned();
-        itertools::chain!(defaults, include, named, define, target).collect()
+        itertools::chain!(include, named, define, target).map_into().collect()
     }
+}
+
+/// The user's flags, and those that give llspec the most to work with. `alone` says that no other input may have
+/// debug info of its own.
+pub fn with_defaults(flags: Vec<OsString>, alone: bool) -> Vec<OsString> {
+    let last = flags.iter().rfind(|flag| flag.as_encoded_bytes().starts_with(b"-g"));
+    let lines: &[&str] = match last.is_none_or(|flag| flag == "-g0") && alone {
+        // The header takes its types from debug info, which then goes again.
+        true => &["-g", "-fdebug-compilation-dir=.", "-Xclang", "-dwarf-debug-flags", "-Xclang", TYPES_ONLY],
+        // Asking for remarks, though none match, keeps source lines for warnings.
+        false => &["-Rpass=^$"],
+    };
+    itertools::chain!(["-O2".into(), "-fno-discard-value-names".into()], flags, lines.iter().map_into())
+        .collect()
 }
 
 impl Loaded {

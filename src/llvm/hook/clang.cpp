@@ -36,8 +36,9 @@ bool mayHaveMark(const Module &M) {
   auto Requested = words("LLSPEC_HOOK_NAMES");
   auto IsMark = [](Attribute A) { return A.isStringAttribute() && A.getKindAsString().starts_with("llspec."); };
   return any_of(M, [&](const Function &F) {
-    return !F.isDeclaration() && (any_of(F.getAttributes().getFnAttrs(), IsMark) ||
-                                  any_of(Requested, [&](StringRef Name) { return F.getName().contains(Name); }));
+    return (!F.isDeclaration() || F.isIntrinsic()) &&
+           (any_of(F.getAttributes().getFnAttrs(), IsMark) ||
+            any_of(Requested, [&](StringRef Name) { return F.getName().contains(Name); }));
   });
 }
 
@@ -63,7 +64,7 @@ void replace(Module &M, Module &New) {
       M.getOrInsertNamedMetadata(Node.getName())->addOperand(Operand);
 }
 
-// Runs the command on a copy of the module. An empty answer leaves the module as it is.
+// Runs the command on a copy of the module.
 Error exchange(Module &M, SmallVector<StringRef> Command, sys::fs::TempFile &File) {
   raw_fd_ostream Out(File.FD, /*shouldClose=*/false);
   WriteBitcodeToFile(M, Out);
@@ -76,7 +77,7 @@ Error exchange(Module &M, SmallVector<StringRef> Command, sys::fs::TempFile &Fil
     return createStringError("llspec could not specialize " + M.getSourceFileName());
 
   auto Answer = errorOrToExpected(MemoryBuffer::getFile(File.TmpName));
-  if (!Answer || (*Answer)->getBufferSize() == 0)
+  if (!Answer)
     return Answer.takeError();
   auto Specialized = parseBitcodeFile(**Answer, M.getContext());
   if (!Specialized)

@@ -21,6 +21,11 @@ Function *llspec_clone_function(Function *F, Value **Arguments) {
   return CloneFunction(F, Map);
 }
 
+void llspec_inline_call(CallBase *Call) {
+  InlineFunctionInfo Info;
+  (void)InlineFunction(*Call, Info);
+}
+
 Module *llspec_clone_module(Module *M, void *Data, bool (*Keep)(void *, const GlobalValue *)) {
   ValueToValueMapTy Map;
   return CloneModule(*M, Map, [&](const GlobalValue *G) { return Keep(Data, G); }).release();

@@ -26,10 +26,16 @@ fn agrees_with_plain_cargo(project: &Project, profile: &str, folder: &str) {
         let expected = plain.replace("in generic", &format!("in {variant}"));
         let chosen = project.ends(&format!("env LLSPEC_VARIANT={variant} $TARGET/{folder}/app"), 0);
         assert_eq!(chosen, (expected.clone(), format!("{lanes} lanes\n")));
-        assert_eq!(project.run(&format!("$TARGET/{folder}/app {variant}")), format!("selected Ok(())\n{expected}"));
+        assert_eq!(
+            project.run(&format!("$TARGET/{folder}/app {variant}")),
+            format!("selected Ok(())\n{expected}")
+        );
     }
     let unknown = project.run(&format!("$TARGET/{folder}/app x3"));
-    assert!(unknown.starts_with("selected Err") && unknown.ends_with(&format!("{}\n", variants().pop().unwrap().0)));
+    assert!(
+        unknown.starts_with("selected Err")
+            && unknown.ends_with(&format!("{}\n", variants().pop().unwrap().0))
+    );
 }
 
 #[test]
@@ -92,7 +98,10 @@ fn a_change_of_settings_links_again_and_nothing_else_does() {
     assert!(project.ends("cargo llspec build", 2).1.contains("app/llspec.toml:2"));
     project.write("app/llspec.toml", format!("{}features = [\"+avx3\"]\n", only("third")));
     let messages = project.ends("cargo llspec bench --profile fast --bench marked", 101).1;
-    assert!(messages.contains("error: unknown feature `avx3`") && !messages.contains("linking"), "{messages}");
+    assert!(
+        messages.contains("error: unknown feature `avx3`") && !messages.contains("linking"),
+        "{messages}"
+    );
 }
 
 #[test]
@@ -103,9 +112,15 @@ fn the_users_flags_linker_and_fat_lto_are_kept() {
         fn bits(words: &[u64]) -> u32 { words.iter().map(|word| word.count_ones()).sum() }
         fn main() { println!("{} {}", bits(std::hint::black_box(&[7; 99])), cfg!(mine)) }"#;
     project
-        .write("Cargo.toml", "[package]\nname = \"own\"\nedition = \"2024\"\n[profile.release]\nlto = \"fat\"\n")
+        .write(
+            "Cargo.toml",
+            "[package]\nname = \"own\"\nedition = \"2024\"\n[profile.release]\nlto = \"fat\"\n",
+        )
         .write("src/main.rs", main)
-        .write("llspec.toml", "version = 1\nlanes = [1, 8]\nemit = [\"ll\"]\nmarks.multiversion = [\"own::bits\"]\n")
+        .write(
+            "llspec.toml",
+            "version = 1\nlanes = [1, 8]\nemit = [\"ll\"]\nmarks.multiversion = [\"own::bits\"]\n",
+        )
         .write("my linker", "#!/bin/sh\ntouch linked\nexec cc \"$@\" -fuse-ld=bfd\n")
         .write(".cargo/config.toml", "[target.'cfg(all())']\nlinker = \"./my linker\"\n")
         .run("chmod +x 'my linker'");
@@ -136,7 +151,8 @@ fn explain_shows_the_walk_and_lane_loops_are_whole_vectors() {
 #[test]
 fn safe_chacha20_passes_the_rfc_with_no_bounds_check_left() {
     let project = Project::copy("examples/rust-chacha20");
-    let test = "cargo llspec test --test rfc --config profile.dev.opt-level=3 --lanes 1,8 --emit ll --deny-warnings";
+    let test =
+        "cargo llspec test --test rfc --config profile.dev.opt-level=3 --lanes 1,8 --emit ll --deny-warnings";
     for (variant, _) in variants() {
         assert!(project.run(&format!("env LLSPEC_VARIANT={variant} {test}")).contains("3 passed"));
     }
@@ -166,15 +182,21 @@ fn llspec_reads_the_ir_of_plain_rustc() {
         #[llspec_rt::specialize]
         #[unsafe(no_mangle)]
         pub extern "C" fn padded(#[index] lanes: u32, length: u32) -> u32 { (length + lanes - 1) & !(lanes - 1) }"#;
-    let main = "#include \"helper.h\"\nint main(void) { return padded_dispatch(9) + padded_x1(9) + padded(4, 9); }";
+    let main =
+        "#include \"helper.h\"\nint main(void) { return padded_dispatch(9) + padded_x1(9) + padded(4, 9); }";
     project.write("helper/src/lib.rs", source).write("main.c", main);
-    for (file, flags) in [("helper.ll", "--emit=llvm-ir"), ("helper.bc", "-Clinker-plugin-lto --emit=llvm-bc")] {
+    for (file, flags) in
+        [("helper.ll", "--emit=llvm-ir"), ("helper.bc", "-Clinker-plugin-lto --emit=llvm-bc")]
+    {
         let path = project.path(file);
         project.run(&format!("cargo rustc -p helper --profile fast -- -Cdebug-assertions=no -Coverflow-checks=no -Ccodegen-units=1 {flags}={}", path.display()));
         project.run(&format!("llspec {file} -o out"));
         project.run("cc main.c -Iout out/libhelper.a -o main");
         for (variant, lanes) in variants() {
-            project.ends(&format!("env LLSPEC_VARIANT={variant} ./main"), 21 + 9u32.next_multiple_of(lanes) as i32);
+            project.ends(
+                &format!("env LLSPEC_VARIANT={variant} ./main"),
+                21 + 9u32.next_multiple_of(lanes) as i32,
+            );
         }
     }
 }

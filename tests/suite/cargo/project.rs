@@ -2,10 +2,10 @@
 
 use crate::support::{Folder, LLSPEC, project};
 use assert_cmd::Command;
+use std::env;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
-use std::env;
 
 /// Projects take turns in one target folder, so that the macros' dependencies are built once.
 const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cargo");
@@ -22,7 +22,8 @@ impl Project {
         let _turn = TURN.lock().unwrap_or_else(|failed| failed.into_inner());
         let folder = Folder::new();
         folder.run(&format!("cp -r $ROOT/{source}/. $ROOT/Cargo.lock ."));
-        let manifest = folder.read("Cargo.toml").replace("../../runtime", project("runtime").to_str().unwrap());
+        let manifest =
+            folder.read("Cargo.toml").replace("../../runtime", project("runtime").to_str().unwrap());
         folder.write("Cargo.toml", manifest);
         Self { folder, _turn }
     }
@@ -33,7 +34,11 @@ impl Project {
         let path = [Path::new(LLSPEC).parent().unwrap().into()].into_iter().chain(env::split_paths(&path));
         let mut command = self.folder.command(&line.replace("$TARGET", TARGET));
         command.env("PATH", env::join_paths(path).unwrap()).env_remove("RUSTFLAGS");
-        command.envs([("CARGO_TARGET_DIR", TARGET), ("CARGO_NET_OFFLINE", "true"), ("CARGO_TERM_COLOR", "never")]);
+        command.envs([
+            ("CARGO_TARGET_DIR", TARGET),
+            ("CARGO_NET_OFFLINE", "true"),
+            ("CARGO_TERM_COLOR", "never"),
+        ]);
         command
     }
 
