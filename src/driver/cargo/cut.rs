@@ -83,7 +83,9 @@ fn gather<'c>(program: &Program<'_, 'c>, reach: &Reach<'c>) -> Result<Option<Mod
             copy.set_linkage(if is_shared { Linkage::AvailableExternally } else { Linkage::Internal });
         }
     }
-    // These names hold a hash of their whole unit, so any edit to it would miss the cache.
+    // The comments hold their offsets in the source, and these names a hash of their whole unit. With either,
+    // an edit elsewhere would miss the cache.
+    marks::rust::normalize(&module)?;
     let constants = module.variables().into_iter().filter(|variable| variable.is_local());
     constants.enumerate().for_each(|(count, constant)| constant.set_name(&format!("constant.{count}")));
     let machine = Machine::new(&module.get_triple().as_str().to_string_lossy(), "", "", CodeModel::Default)?;
