@@ -31,11 +31,7 @@ impl<'a> Job<'a> {
         let platform = Platform::new(&module.get_triple().as_str().to_string_lossy(), options.freestanding)?;
         let functions = module.functions();
         let defined = || functions.iter().copied().filter(|function| !function.is_declaration());
-        // Functions with their own `target` attribute ask for more than the rest.
-        let baseline = (defined().unique_by(|&function| attributes(function)))
-            .map(|function| target(&platform, function))
-            .min_by_key(|target| target.features.len())
-            .unwrap_or_else(|| platform.target("", ""));
+        let baseline = baseline(&platform, defined());
         let unoptimized = defined().any(|f| marks::mark(f).is_some() && f.has(Place::Function, "optnone"));
         let code_model = match module.flag("Code Model") {
             Some(2) => CodeModel::Kernel,
@@ -79,6 +75,18 @@ impl<'a> Job<'a> {
             }
         }
     }
+}
+
+/// What every function may use. Those with their own `target` attribute ask for more than the rest.
+fn baseline<'c>(platform: &Platform, functions: impl Iterator<Item = Value<'c>>) -> Target {
+    let targets =
+        functions.unique_by(|&f| attributes(f)).map(|function| target(platform, function)).collect_vec();
+    let least = targets.iter().find(|least| targets.iter().all(|other| other.covers(least)));
+    least.cloned().unwrap_or_else(|| {
+        let features = targets.first().into_iter().flat_map(|first| &first.features);
+        let common = features.filter(|feature| targets.iter().all(|other| other.has(feature)));
+        platform.target("", &common.map(|feature| format!("+{feature}")).join(","))
+    })
 }
 
 fn attributes(function: Value) -> [String; 2] {

@@ -10,6 +10,7 @@ use crate::output::File;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetTriple};
+use inkwell::values::AnyValue;
 use itertools::Itertools;
 
 /// Parses, verifies and links the inputs. Also returns what the user should know about them.
@@ -90,12 +91,21 @@ fn already_vectorized(module: &Module, name: &str) -> Option<Diagnostic> {
         .into_iter()
         .filter(vectorized)
         .min_by_key(|&function| marks::mark(function).is_none())?;
+    let flags = match is_from_rustc(module) {
+        true => "`-O -Clinker-plugin-lto`",
+        false => "`-O2 -Xclang -disable-llvm-passes` or `-O2 -flto=thin`",
+    };
     Some(
         Diagnostic::new(format!(
             "{name} was already vectorized, so its variants may be several times slower"
         ))
         .function(&function.name())
         .at(marks::location(function))
-        .help("compile it with `-O2 -Xclang -disable-llvm-passes` or `-O2 -flto=thin`"),
+        .help(format!("compile it with {flags}")),
     )
+}
+
+fn is_from_rustc(module: &Module) -> bool {
+    let producers = module.get_global_metadata("llvm.ident");
+    producers.iter().any(|producer| producer.print_to_string().to_string_lossy().contains("rustc"))
 }

@@ -145,7 +145,7 @@ fn from_source(function: Value, ours: &[Site], source: &Source) -> Option<Vec<us
 
 fn is_entry(module: &Module, function: Value) -> bool {
     let hidden = function.is_local()
-        || function.linkage() == Linkage::LinkOnceODR
+        || matches!(function.linkage(), Linkage::LinkOnceODR | Linkage::AvailableExternally)
         || mark(function) == Some(Mark::Inline);
     !hidden || module.named(&format!("{}_dispatch", function.name())).is_some()
 }

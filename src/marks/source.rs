@@ -41,7 +41,19 @@ impl<'c> Source<'c> {
         let mut names = env::var_os("LLSPEC_CLANG").into_iter().chain(["clang-22", "clang"].map(Into::into));
         let clang = names.find_map(|name| which::which(name).ok())?;
         let output = Command::new(clang)
-            .args(["-w", "-O0", "-emit-llvm", "-c", "-o", "-", "-target", &self.triple, "-idirafter"])
+            .args([
+                "-w",
+                "-O2",
+                "-Xclang",
+                "-disable-llvm-passes",
+                "-emit-llvm",
+                "-c",
+                "-o",
+                "-",
+                "-target",
+                &self.triple,
+                "-idirafter",
+            ])
             .args([headers.path(), path])
             .output()
             .ok()?;

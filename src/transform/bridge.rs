@@ -60,7 +60,8 @@ pub fn run(module: &Module) {
     }
 }
 
-fn bridge<'c>(module: &Module<'c>, call: Value<'c>, recorded: &str) {
+/// Moves a call into a function with the [`DECIDING`] attributes that `recorded` lists.
+pub fn bridge<'c>(module: &Module<'c>, call: Value<'c>, recorded: &str) {
     let (layout, result) = (Layout::of(module), call.ty());
     let slot = |ty| Builder::at_entry(call.function()).alloca(ty);
     let outer = Builder::before(call);
@@ -71,7 +72,12 @@ fn bridge<'c>(module: &Module<'c>, call: Value<'c>, recorded: &str) {
     };
     let inputs = call.arguments().into_iter().chain([call.callee()]).collect_vec();
     let output = (!result.is_void()).then(|| slot(result));
-    let passed = inputs.iter().map(|&input| if is_wide(layout, input.ty()) { spill(input) } else { input });
+    let passed = inputs.iter().map(|&input| match () {
+        // The thunk names constants itself, and an intrinsic has no address to pass.
+        () if input.is_constant() => input.ty().pointer().zero(),
+        () if is_wide(layout, input.ty()) => spill(input),
+        () => input,
+    });
     let passed = passed.chain(output).collect_vec();
 
     let signature = result.void().function(&passed.iter().map(|value| value.ty()).collect_vec(), false);

@@ -9,7 +9,7 @@ use crate::plan::IndexKind;
 use inkwell::module::Module;
 
 /// What the dispatcher calls on some platform. Linking it in would rename a static of the same name.
-const LIBRARY: [&str; 3] = ["getenv", "getauxval", "sysctlbyname"];
+const LIBRARY: [&str; 5] = ["getenv", "environ", "write", "getauxval", "sysctlbyname"];
 
 /// Returns what the user should know.
 pub fn with(module: &Module, options: &Options) -> Result<Vec<Diagnostic>> {
