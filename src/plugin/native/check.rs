@@ -118,15 +118,11 @@ impl<'c> Checks<'_, 'c> {
             let address = if weight(integer) < 0 { builder.not(integer) } else { integer };
             builder.cast(Op::IntToPtr, address, integer.ty().pointer())
         };
-        let is_null = |value: Value| value.is_null() || value.is_undefined();
-        let is_merge = || {
-            weight(user) != 0
-                && merged(user)
-                    .is_some_and(|all| all.iter().all(|&one| weight(one) == weight(user) || is_null(one)))
-        };
+        // Rust's enums put an address and a number in one field, so a merge may also take plain numbers.
+        let is_merge = || merged(user).is_some() && held.iter().all(|&one| weight(one) == weight(user));
         let is_sum =
             sum(user, &self.weights) == Some(weight(user)) && held.iter().all(|&one| weight(one).abs() == 1);
-        let is_comparison = user.is_icmp() && user.operands().all(|one| weight(one) == 1 || is_null(one));
+        let is_comparison = user.is_icmp() && user.operands().all(|one| weight(one) == 1 || one.is_null());
         if held.is_empty()
             || is_merge()
             || matches!(user.op(), Some(Op::Store | Op::IntToPtr))

@@ -6,6 +6,8 @@ use crate::plugin::contain::{self, answer};
 use crate::plugin::term::{Global, Object, Reply, TABLE_LIMIT};
 use std::cell::RefCell;
 
+/// Up to here, an address is null or stands for an empty allocation, and is the same anywhere.
+pub const NOWHERE: u64 = 4096;
 pub const PURE: &str =
     "code that runs at build time may use only its arguments, constants and its own memory";
 
@@ -109,8 +111,7 @@ pub fn addresses() -> [(&'static str, u64); 8] {
         }
     }
     extern "C" fn address(address: u64) {
-        // Null, and what stands for an empty allocation, are the same anywhere.
-        if address > 4096 {
+        if address > NOWHERE {
             with(|state| {
                 state.expect_own(address);
                 state.refuse(

@@ -124,7 +124,7 @@ impl Run<'_> {
                     }
                     Some(address) => drop(blob.write(at, &Blob::pointer(address))),
                     None if is_pointer
-                        && word(&blob.bytes).is_some_and(|word| word > 4096 && word < 1 << 63) =>
+                        && word(&blob.bytes).is_some_and(|word| word > hooks::NOWHERE && word < 1 << 63) =>
                     {
                         with(|state| state.refuse("returns a pointer that means nothing at run time", PURE))
                     }
