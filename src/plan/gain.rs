@@ -32,8 +32,10 @@ impl Gain {
     /// It is marked, or asks which variant it is in.
     pub const ALWAYS: Self = Self(1 << 15);
     /// It has a loop that may be vectorized.
-    pub const LOOP: Self = Self(1 << 14);
+    const LOOP: Self = Self(1 << 14);
     const VECTORS: Self = Self(1 << 13);
+    /// A loop, or an operation that takes the baseline many steps: the first rows of [`SCALAR`].
+    pub const LARGE: Self = Self(Self::LOOP.0 | 0b111);
 
     /// The reasons that hold for a variant's target.
     pub fn offered(baseline: &Target, target: &Target) -> Self {

@@ -4,7 +4,7 @@ use super::gain::Gain;
 use super::targets::{Source, Targets, functions_in};
 use super::{is_kept, is_replaceable, pointers, warm};
 use crate::job::Job;
-use crate::llvm::{Op, Place, Value};
+use crate::llvm::{Place, Value};
 use crate::marks;
 use crate::options::Mark;
 use indexmap::{IndexMap, IndexSet};
@@ -126,7 +126,10 @@ impl<'c> Reach<'c> {
             }
         }
         let facts = &mut self.nodes[node];
-        facts.gain = if marks::mark(function).is_some() { gain.with(Gain::ALWAYS) } else { gain };
+        // Generic code can call a `multiversion` function, through its dispatcher.
+        let is_special = marks::mark(function).is_some_and(|mark| mark != Mark::Multiversion)
+            || !marks::indexes(function).is_empty();
+        facts.gain = if is_special { gain.with(Gain::ALWAYS) } else { gain };
         facts.follows_caller =
             function.is_local() && !function.has(Place::Function, "noinline") && function.users().len() == 1;
     }
@@ -152,7 +155,7 @@ impl<'c> Reach<'c> {
         }
     }
 
-    /// A dispatcher's jump is lost in the time that a loop takes, so only functions with loops get one.
+    /// Only a large gain pays for a dispatcher's jump.
     fn choose_dispatched(&mut self, mut candidates: Vec<Value<'c>>) {
         let targets: HashSet<Value> = self.nodes.values().flat_map(|facts| &facts.targets).copied().collect();
         // What no call here reaches is called from outside: by a thread, OpenMP or `qsort`.
@@ -160,8 +163,8 @@ impl<'c> Reach<'c> {
         for source in 0..self.nodes.len() {
             let mut targets = std::mem::take(&mut self.nodes[source].targets);
             targets.retain(|&target| self.gain(target) != Gain::default());
-            // A guess that is cut short keeps the loops.
-            targets.sort_by_key(|&target| !self.gain(target).overlaps(Gain::LOOP));
+            // A guess that is cut short keeps the large gains.
+            targets.sort_by_key(|&target| !self.gain(target).overlaps(Gain::LARGE));
             self.nodes[source].targets = targets;
         }
         let guessed = self.indirect.iter().filter(|(call, _)| pointers::table_reads(**call).is_none());
@@ -169,7 +172,7 @@ impl<'c> Reach<'c> {
             guessed.flat_map(|(_, sources)| sources).filter(|&&s| self.nodes[s].targets.len() > GUESSES);
         candidates.extend(crowded.sorted().dedup().flat_map(|&source| &self.nodes[source].targets));
         candidates.retain(|&function| {
-            self.gain(function).overlaps(Gain::LOOP)
+            self.gain(function).overlaps(Gain::LARGE)
                 && marks::mark(function).is_none()
                 && function.linkage() != Linkage::AvailableExternally
                 && !function.value_type().is_variadic()
@@ -215,5 +218,4 @@ pub fn can_clone(module: &Module, function: Value) -> bool {
     function.is_defined_function()
         && !is_replaceable(module, function)
         && !["naked", "cold", "noduplicate"].iter().any(|name| function.has(Place::Function, name))
-        && !function.blocks().iter().any(|block| block.terminator().op() == Some(Op::IndirectBr))
 }
