@@ -5,10 +5,10 @@ use crate::job::Job;
 use crate::llvm::{Machine, ModuleExt, Value};
 use crate::options::{Emit, Options};
 use crate::output::Part;
-use crate::target::{Target, audit, intrinsics};
+use crate::target::{Target, audit};
+use crate::transform::features;
 use inkwell::module::Module;
 use inkwell::targets::FileType;
-use std::collections::BTreeSet;
 
 fn wants(options: &Options, kinds: &[Emit]) -> bool {
     kinds.iter().any(|&kind| options.emits(kind))
@@ -30,7 +30,7 @@ pub fn part(
     if cfg!(debug_assertions) || target != &job.baseline {
         verify(module).map_err(in_part)?;
     }
-    let guarded = check_features(job, module, target).map_err(in_part)?;
+    check_intrinsics(job, module).map_err(in_part)?;
     let options = job.options;
     let assembly =
         wants(options, &[Emit::Asm, Emit::Html]).then(|| machine.emit(&module.clone(), FileType::Assembly));
@@ -38,18 +38,25 @@ pub fn part(
         assembly.transpose().map_err(in_part)?.map(|bytes| String::from_utf8_lossy(&bytes).into());
     part.ir = wants(options, &[Emit::Ll, Emit::Html]).then(|| module.text());
     part.bitcode = wants(options, &[Emit::Bc, Emit::Merged]).then(|| module.bitcode());
-    if !wants(options, &[Emit::Obj, Emit::Lib, Emit::Json, Emit::Html]) {
-        return Ok(Vec::new());
+    if wants(options, &[Emit::Obj, Emit::Lib, Emit::Json, Emit::Html]) {
+        part.object = Some(object(job, machine, module, target).map_err(in_part)?);
     }
-    let object = machine.emit(module, FileType::Object).map_err(in_part)?;
-    audit::check(&job.platform, &part.name, target, part.object.insert(object), &guarded)?;
     Ok(Vec::new())
 }
 
-/// The object of the module that holds every part.
+/// The object of the module that holds every part. There, each clone has its variant's target as its own.
 pub fn merged(job: &Job, module: &Module) -> Result<Part> {
-    let object = job.machine()?.emit(module, FileType::Object)?;
-    Ok(Part { object: Some(object), ..Part::default() })
+    Ok(Part { object: Some(object(job, &job.machine()?, module, &job.baseline)?), ..Part::default() })
+}
+
+fn object(job: &Job, machine: &Machine, module: &Module, target: &Target) -> Result<Vec<u8>> {
+    let object = machine.emit(module, FileType::Object)?;
+    // The user answers for a function's own target, and for any assembly.
+    audit::check(&job.platform, target, &object, |symbol, feature| {
+        let function = module.named(symbol).filter(|global| global.is_defined_function());
+        function.is_none_or(|function| job.target_of(function).has(feature) || has_assembly(function))
+    })?;
+    Ok(object)
 }
 
 pub fn verify(module: &Module) -> Result<()> {
@@ -58,34 +65,16 @@ pub fn verify(module: &Module) -> Result<()> {
         .map_err(|why| Diagnostic::new(format!("llspec made invalid IR: {}", why.to_string_lossy())).bug())
 }
 
-/// Refuses an intrinsic that its function's target lacks, which LLVM would take as fatal. Returns the functions
-/// whose features the user answers for.
-fn check_features(job: &Job, module: &Module, target: &Target) -> Result<BTreeSet<String>> {
-    let mut guarded = BTreeSet::new();
-    for function in module.functions() {
-        if function.is_intrinsic() {
-            for call in function.users().into_iter().filter(|user| user.is_call()) {
-                if let Some(feature) = intrinsics::missing_feature(
-                    &job.platform,
-                    &job.target_of(call.function()),
-                    &function.name(),
-                ) {
-                    return Err(Diagnostic::new(format!("`{}` needs the feature `{feature}`", function.name()))
-                        .function(&call.function().name())
-                        .at(call.location())
-                        .help("add the feature to the variant, or use the intrinsic only at lane counts that have it")
-                        .refused());
-                }
-            }
-        } else if !function.is_declaration()
-            && (!target.covers(&job.target_of(function)) || has_assembly(function))
-        {
-            guarded.insert(function.name());
-        }
-    }
-    let assembly = module.module_assembly();
-    guarded.extend(assembly.split(|c: char| !c.is_alphanumeric() && !"_.$".contains(c)).map(String::from));
-    Ok(guarded)
+/// Refuses an intrinsic that its function's target lacks, which LLVM would take as fatal.
+fn check_intrinsics(job: &Job, module: &Module) -> Result<()> {
+    let Some((call, feature)) = features::unsupported_calls(job, module).into_iter().next() else {
+        return Ok(());
+    };
+    Err(Diagnostic::new(format!("`{}` needs the feature `{feature}`", call.callee().name()))
+        .function(&call.function().name())
+        .at(call.location())
+        .help("add the feature to the variant, or use the intrinsic only at lane counts that have it")
+        .refused())
 }
 
 fn has_assembly(function: Value) -> bool {

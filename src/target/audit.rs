@@ -6,54 +6,42 @@ use crate::diagnostic::{Diagnostic, Result};
 use iced_x86::{CpuidFeature, Decoder, DecoderOptions, Instruction, Mnemonic};
 use itertools::Itertools;
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
-use std::collections::BTreeSet;
 
-/// Refuses an object with an instruction that its target lacks. The `guarded` functions have their own
-/// target attribute or inline asm, so that the check is the user's to make.
+/// Refuses an object with an instruction that `target` lacks, unless `is_guarded` says of the function and
+/// the feature that the check is the user's to make.
 pub fn check(
     platform: &Platform,
-    variant_name: &str,
     target: &Target,
     object: &[u8],
-    guarded: &BTreeSet<String>,
+    is_guarded: impl Fn(&str, &str) -> bool,
 ) -> Result<()> {
     if platform.arch != Arch::X86_64 {
         return Ok(());
     }
-    let unreadable =
-        |error| Diagnostic::new(format!("cannot read the object: {error}")).variant(variant_name).bug();
     let mut lacking = vec![None; CpuidFeature::values().len()];
     for (feature, name) in audited().filter(|(_, name)| !target.has(name)) {
         lacking[feature as usize] = Some(name);
     }
-    for (symbol, code) in functions(object).map_err(unreadable)? {
-        let name = if platform.format == Format::MachO {
-            symbol.strip_prefix('_').unwrap_or(symbol)
-        } else {
-            symbol
+    let unless = |feature| (!target.has(feature)).then_some(feature);
+    let missing = |instruction: Instruction| {
+        let feature = match instruction.mnemonic() {
+            // LLVM writes `rep bsf` where both mean the same.
+            Mnemonic::Tzcnt => None,
+            Mnemonic::Lahf | Mnemonic::Sahf => unless("sahf"),
+            Mnemonic::Crc32 => unless("sse4.2").and(unless("crc32")),
+            _ => instruction.cpuid_features().iter().find_map(|&feature| lacking[feature as usize]),
         };
-        if guarded.contains(name) || guarded.contains(&format!("\u{1}{symbol}")) {
-            continue;
-        }
-        for instruction in instructions(code, platform.format) {
-            let unless = |feature| (!target.has(feature)).then_some(feature);
-            let missing = match instruction.mnemonic() {
-                // LLVM writes `rep bsf` where both mean the same, and the dispatcher guards its own XGETBV.
-                Mnemonic::Tzcnt | Mnemonic::Xgetbv => None,
-                Mnemonic::Lahf | Mnemonic::Sahf => unless("sahf"),
-                Mnemonic::Crc32 => unless("crc32").and(unless("sse4.2")),
-                _ => instruction.cpuid_features().iter().find_map(|&feature| lacking[feature as usize]),
-            };
-            if let Some(feature) = missing {
-                let mnemonic = format!("{:?}", instruction.mnemonic()).to_lowercase();
-                let message = format!("`{mnemonic}` needs `{feature}`, which the dispatcher does not check");
-                let help = format!("add `+{feature}` to the variant's features");
-                return Err(Diagnostic::new(message)
-                    .function(name)
-                    .variant(variant_name)
-                    .help(help)
-                    .refused());
-            }
+        Some((instruction.mnemonic(), feature?))
+    };
+    let unreadable = |error| Diagnostic::new(format!("cannot read the object: {error}")).bug();
+    for (symbol, code) in functions(object).map_err(unreadable)? {
+        let name = symbol.strip_prefix('_').filter(|_| platform.format == Format::MachO).unwrap_or(symbol);
+        let mut found = instructions(code, platform.format).filter_map(missing).unique_by(|found| found.1);
+        if let Some((mnemonic, feature)) = found.find(|(_, feature)| !is_guarded(name, feature)) {
+            let mnemonic = format!("{mnemonic:?}").to_lowercase();
+            let message = format!("`{mnemonic}` needs `{feature}`, which the dispatcher does not check");
+            let help = format!("add `+{feature}` to the variant's features");
+            return Err(Diagnostic::new(message).function(name).help(help).refused());
         }
     }
     Ok(())
@@ -122,14 +110,8 @@ mod tests {
             clang.args(["-target", triple, "-march=x86-64", "-O2", "-fcf-protection", "-c", "-o", "-"]);
             let object = clang.arg(source.path()).output().unwrap().stdout;
             let platform = Platform::new(triple, false).unwrap();
-            let audit = |features, guarded: &str| {
-                check(
-                    &platform,
-                    "x1",
-                    &platform.target("x86-64", features),
-                    &object,
-                    &[guarded.into()].into(),
-                )
+            let audit = |features, guarded| {
+                check(&platform, &platform.target("x86-64", features), &object, |name, _| name == guarded)
             };
             let error = audit("", "").unwrap_err().to_string();
             assert!(error.contains("`lzcnt` needs `lzcnt`") && error.contains("in `leading`"), "{error}");

@@ -49,6 +49,10 @@ impl Catalog {
         self.tables.features.keys().map(String::as_str)
     }
 
+    pub fn is_64_bit(&self, cpu: &str) -> bool {
+        self.arch == Arch::Aarch64 || self.closure(&self.tables.cpus[cpu]).contains("64bit")
+    }
+
     pub fn is_feature(&self, name: &str) -> bool {
         self.tables.features.contains_key(name)
     }

@@ -97,14 +97,26 @@ const AARCH64: Rules = &[
     ("sve|sme", "sve."),
 ];
 
-/// A feature that an intrinsic needs and the target lacks.
-pub fn missing_feature(platform: &Platform, target: &Target, intrinsic: &str) -> Option<String> {
+/// Whether an intrinsic belongs to one architecture.
+pub fn is_specific(intrinsic: &str) -> bool {
+    intrinsic.starts_with("llvm.x86.") || intrinsic.starts_with("llvm.aarch64.")
+}
+
+/// The features that an intrinsic needs and the target lacks.
+pub fn missing_features<'t>(
+    platform: &Platform,
+    target: &'t Target,
+    intrinsic: &str,
+) -> impl Iterator<Item = &'static str> + use<'t> {
     let needs = match platform.arch {
-        Arch::X86_64 => x86(intrinsic.strip_prefix("llvm.x86.")?, target),
-        Arch::Aarch64 => Vec::from_iter(rule(AARCH64, intrinsic.strip_prefix("llvm.aarch64.")?)),
+        Arch::X86_64 => intrinsic.strip_prefix("llvm.x86.").map(|name| x86(name, target)),
+        Arch::Aarch64 => {
+            intrinsic.strip_prefix("llvm.aarch64.").map(|name| Vec::from_iter(rule(AARCH64, name)))
+        }
     };
-    let unmet = needs.into_iter().find(|choice| !choice.split('|').any(|feature| target.has(feature)))?;
-    unmet.split('|').next().map(String::from)
+    let unmet =
+        needs.into_iter().flatten().filter(|choice| !choice.split('|').any(|feature| target.has(feature)));
+    unmet.filter_map(|choice| choice.split('|').next())
 }
 
 fn x86(name: &str, target: &Target) -> Vec<&'static str> {

@@ -93,6 +93,9 @@ fn wrong_variants_are_usage_errors() {
     for (triple, options, expected) in [
         (X86, spec(Some("skylak"), ""), "did you mean `skylake`"),
         (X86, spec(None, "+AVX-2"), "did you mean `avx2`"),
+        (X86, spec(Some("pentium4"), ""), "no 64-bit mode"),
+        (X86, spec(Some("native"), ""), "this machine's is"),
+        (ARM, spec(None, "+fp16"), "did you mean `fullfp16`"),
         (X86, spec(None, "-sse2"), "cannot be removed"),
         (X86, lanes(&[0]), "from 1 to 256"),
         (X86, lanes(&[257]), "from 1 to 256"),
@@ -147,7 +150,7 @@ fn intrinsics_name_their_feature() {
         let platform = Platform::new(triple, false).unwrap();
         let target = platform.target("", features);
         assert_eq!(
-            intrinsics::missing_feature(&platform, &target, &format!("llvm.{intrinsic}")).as_deref(),
+            intrinsics::missing_features(&platform, &target, &format!("llvm.{intrinsic}")).next(),
             expected
         );
     }

@@ -108,9 +108,7 @@ impl Platform {
     fn of_spec(&self, baseline: &Target, spec: &VariantSpec, options: &Options) -> Result<Variant> {
         let catalog = self.arch.catalog();
         check_name(&spec.name)?;
-        for cpu in spec.cpu.iter().chain(&spec.tune).filter(|cpu| catalog.of_cpu(cpu).is_none()) {
-            Err(unknown("CPU", cpu, catalog.cpus()))?;
-        }
+        spec.cpu.iter().chain(&spec.tune).try_for_each(|cpu| self.check_cpu(cpu))?;
         let mut wanted = self.brought_by(spec.cpu.as_deref());
         let (mut asked, mut removed, mut tuning) = (Features::new(), Vec::new(), Vec::new());
         for (on, name) in spec.features.iter().map(|text| flag(text)) {
@@ -146,6 +144,20 @@ impl Platform {
         }
         let variant = variant(&spec.name, spec.lanes.unwrap_or(target.width / 32), target, options);
         Ok(Variant { inline_kept: spec.inline_kept.unwrap_or(options.inline_kept), ..variant })
+    }
+
+    fn check_cpu(&self, cpu: &str) -> Result<()> {
+        let catalog = self.arch.catalog();
+        match self.host_cpu().filter(|_| cpu == "native") {
+            Some(host) => Err(Diagnostic::new("a build must not depend on the machine that it runs on")
+                .help(format!("name the CPU; this machine's is `{}`", host.cpu))
+                .usage()),
+            None if catalog.of_cpu(cpu).is_none() => Err(unknown("CPU", cpu, catalog.cpus())),
+            None if !catalog.is_64_bit(cpu) => {
+                Err(Diagnostic::new(format!("`{cpu}` has no 64-bit mode")).usage())
+            }
+            None => Ok(()),
+        }
     }
 
     /// The features of a CPU that are worth a check.
@@ -222,7 +234,14 @@ fn check_name(name: &str) -> Result<()> {
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {
-    let plain = name.to_lowercase();
+    // Clang's names, where they are nothing like LLVM's.
+    let plain = match &*name.to_lowercase() {
+        "fp16" => "fullfp16".into(),
+        "rng" => "rand".into(),
+        "simd" => "neon".into(),
+        "apxf" => "egpr".into(),
+        other => other.to_string(),
+    };
     let nearest = known.min_by_key(|known| strsim::damerau_levenshtein(&plain, known)).unwrap_or_default();
     Diagnostic::new(format!("unknown {kind} `{name}`")).help(format!("did you mean `{nearest}`?")).usage()
 }

@@ -2,7 +2,7 @@
 //!
 //! It needs no constructor and no ifunc, so it works before `main` and on every platform.
 
-use super::{call, export, instantiate, share, signature};
+use super::{call, export, features, instantiate, share, signature};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{Block, Builder, ModuleExt, Place, Value, load};
@@ -38,6 +38,7 @@ pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, suffix: &str) -> Res
         let slot = &runtime.slots[entry.prefer.map_or(0, |position| position + 1)];
         define(job, module, plan, entry, suffix, (named(slot), named(&runtime.resolve)))?;
     }
+    features::outline(job, module);
     Ok(())
 }
 

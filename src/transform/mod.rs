@@ -6,6 +6,7 @@ pub mod bridge;
 mod call;
 pub mod dispatcher;
 pub mod export;
+pub mod features;
 mod imports;
 mod indirect;
 pub mod inline;

@@ -1,6 +1,7 @@
 //! One kernel on every CPU, system and object format that can be run or linked here.
 
 mod foreign;
+mod intrinsics;
 mod linux;
 
 use crate::support::Folder;
