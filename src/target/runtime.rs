@@ -82,9 +82,11 @@ pub fn ir(
     parts
         .extend(shared.iter().filter(|_| !comdat.is_empty()).map(|name| format!("$\"{name}\" = comdat any")));
     parts.extend(checks.iter().filter_map(|check| source(check.probe)).unique().map(String::from));
-    parts.push(
-        if platform.freestanding { template!("freestanding") } else { template!("environment") }.into(),
-    );
+    parts.push(String::from(match platform.hosted() {
+        None => template!("freestanding"),
+        Some(System::Linux | System::Android) => concat!(template!("environ"), template!("write")),
+        Some(_) => concat!(template!("getenv"), template!("write")),
+    }));
     parts.push(template!("select").into());
 
     let settle = slots.iter().enumerate().map(|(choice, slot)| {

@@ -106,6 +106,17 @@ fn the_first_call_may_come_before_the_c_library_starts() {
 }
 
 #[test]
+fn the_c_library_may_call_a_dispatched_function() {
+    let strlen = "#include <llspec.h>
+        LLSPEC_MULTIVERSION unsigned long strlen(const char *s) { unsigned long n = 0; while (s[n]) n++; return n; }";
+    let main = "int puts(const char *); const char *k_variant(void); int main(void) { puts(k_variant()); }";
+    let folder = Folder::new();
+    folder.write("k.c", strlen).write("main.c", main).run("llspec k.c --cflags -fno-builtin --lanes 1,2,3");
+    folder.run("clang-22 -static main.c libk.a");
+    assert_eq!(folder.run("env -i LLSPEC_VARIANTS=x1 LLSPEC_VAR=x1 LLSPEC_VARIANT=x2 ./a.out"), "x2\n");
+}
+
+#[test]
 fn aarch64_detects_its_optional_features() {
     let folder = specialized(ARM, "--emit lib,asm");
     assert!(
