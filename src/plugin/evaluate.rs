@@ -159,7 +159,7 @@ impl<'a, 'c> Call<'a, 'c> {
                 (None, Some(callee), Some(Ok(program))) => {
                     contain::reply(*limits, || program.evaluate(callee, &request, *limits))
                 }
-                (None, _, Some(Err(refusal))) => refusal.clone(),
+                (None, _, Some(Err(problem))) => Reply::refuse(problem, None),
                 _ => unreachable!("a callee to evaluate is in the slice"),
             })
         })

@@ -31,8 +31,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use term::{Reply, Request};
 
-/// The functions that a call passes, as native code, or the refusal that applying one comes to.
-type Compiled = Arc<std::result::Result<Program, Reply>>;
+/// The functions that a call passes, as native code, or the reason that there is none.
+type Compiled = Arc<std::result::Result<Program, String>>;
 type Run = Box<dyn Fn(&Request, Option<Compiled>) -> Reply + Send + Sync>;
 
 /// A primitive step or a tactic.

@@ -25,9 +25,8 @@ pub struct Reach<'c> {
 pub fn source_name(symbol: &str) -> &str {
     let symbol = symbol.trim_start_matches('\u{1}');
     let renamed = |suffix: &str| {
-        suffix.starts_with(|c: char| c.is_ascii_hexdigit()) && !suffix.starts_with("cold")
-            || suffix.starts_with("ll")
-            || suffix.starts_with("__uniq")
+        suffix.starts_with(|c: char| c.is_ascii_digit())
+            || ["llspec.", "llvm.", "__uniq."].iter().any(|start| suffix.starts_with(start))
     };
     symbol.split_once('.').filter(|(_, suffix)| renamed(suffix)).map_or(symbol, |(name, _)| name)
 }
@@ -38,9 +37,12 @@ fn is_followed(global: Value) -> bool {
     site::is_fixed(global) && !queries::is_query(source_name(&name)) && !native::is_rust_allocator(&name)
 }
 
-/// Reaches by their roots and entries, since a function often makes the same call many times.
+/// What decides a reach: the globals in the call, those of them that can be applied, and the callee.
+type Roots<'c> = (Vec<Value<'c>>, Vec<usize>, Option<usize>);
+
+/// Reaches that are known, since a function often makes the same call many times.
 #[derive(Default)]
-pub struct Reaches<'c>(HashMap<(Vec<Value<'c>>, Vec<usize>, Option<usize>), Rc<Reach<'c>>>);
+pub struct Reaches<'c>(HashMap<Roots<'c>, Rc<Reach<'c>>>);
 
 impl<'c> Reaches<'c> {
     /// With a callee, that is the function to run. Without, a step may run any that the call passes.

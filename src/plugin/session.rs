@@ -235,7 +235,7 @@ impl Host for Session {
                 let result = program.apply(index, signature, fitted.collect(), self.request, self.limits);
                 result.map_or(abi::VOID, |result| self.add(result))
             }
-            Err(refusal) => answer(refusal.clone()),
+            Err(problem) => refuse(format!("is passed a function that {problem}")),
         }
     }
 

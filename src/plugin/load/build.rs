@@ -147,14 +147,10 @@ impl Builder<'_> {
     }
 
     fn package(&self, folder: &Path, cache: &Path) -> Result<(PathBuf, Inputs)> {
-        let cargo = |action| {
-            let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-            command.current_dir(folder).args([action, "--quiet"]);
-            command
-        };
-        let target = cache
-            .join(format!("target-{:.16}", blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex()));
-        let mut command = cargo("rustc");
+        // Cargo goes by file times, so a target folder that it has used before may hold other contents.
+        let target = self.scratch.join("target");
+        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        command.current_dir(folder).args(["rustc", "--quiet"]);
         command
             .args([
                 "--lib",
@@ -193,6 +189,8 @@ impl Builder<'_> {
                 .map(|file| file.strip_prefix(folder).unwrap_or(&file).into()),
         );
         inputs.files.retain(|file| !file.starts_with(cache));
+        // Cargo would find one that is added later.
+        inputs.files.push("build.rs".into());
         Ok((library, inputs))
     }
 }

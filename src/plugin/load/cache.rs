@@ -16,11 +16,18 @@ pub fn library(name: &Path, source: &Path) -> Result<PathBuf> {
         true => (source, source.join("Cargo.toml")),
         false => (source.parent().expect("a file has a folder"), source.into()),
     };
+    if !first.exists() {
+        return Err(super::refusal(name, "is a folder with no Cargo.toml").refused());
+    }
     let folder = folder()?;
     let mut key = build::fingerprint();
     key.update(first.file_name().unwrap_or_default().as_encoded_bytes())
         .update(b"\0")
         .update(&fs::read(&first)?);
+    if source.is_dir() {
+        // Cargo lists a dependency's files by their full paths, which another checkout does not share.
+        key.update(source.as_os_str().as_encoded_bytes());
+    }
     let list = folder.join(format!("{}.inputs", key.finalize()));
     let path_for = |inputs: &Inputs| {
         let mut key = key.clone();

@@ -53,7 +53,7 @@ fn steps(name: &Path, path: &Path, limits: Limits) -> Result<Vec<Declared>> {
     let declare = |step: library::Registered| Declared {
         name: step.name,
         arity: step.arity as usize,
-        tactic: step.kind == abi::TACTIC,
+        tactic: step.kind != abi::PRIM_STEP,
     };
     let steps: Vec<_> =
         contain::run(limits, || library::open(path).map(|steps| steps.into_iter().map(declare).collect()))

@@ -14,7 +14,7 @@ mod window;
 pub use library::is_rust_allocator;
 
 use super::contain::encode;
-use super::term::{Global, Reply, Signature};
+use super::term::Global;
 use crate::llvm::dynamic::Image;
 use crate::llvm::{Builder, Layout, Machine, ModuleExt, Type, Value, load, subtarget};
 use inkwell::context::Context;
@@ -35,7 +35,7 @@ pub struct Slice {
 
 impl Slice {
     pub fn new(bitcode: Vec<u8>, globals: &[Global]) -> Self {
-        let is_entry = |&index: &usize| matches!(globals[index], Global::Function(Some(Signature { .. })));
+        let is_entry = |&index: &usize| matches!(globals[index], Global::Function(Some(_)));
         let entries: Vec<_> = (0..globals.len()).filter(is_entry).collect();
         Self {
             hash: blake3::Hasher::new().update(&encode(&entries)).update(&bitcode).finalize(),
@@ -56,9 +56,9 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn compile(slice: &Slice) -> Result<Self, Reply> {
-        let failed =
-            |error: String| Reply::refuse(format!("cannot be compiled for this machine: {error}"), None);
+    /// An error is worded to follow the function's name.
+    pub fn compile(slice: &Slice) -> Result<Self, String> {
+        let failed = |error: String| format!("cannot be compiled for this machine: {error}");
         subtarget::initialize();
         let context = Context::create();
         let module = Module::from_bitcode(&context, &slice.bitcode);

@@ -77,11 +77,6 @@ fn is_cached_by_content(folder: &Folder, plugin: &str, module: &str) {
     assert_answer(folder, &mut llspec(true), 27);
     write("10");
     assert_answer(folder, &mut llspec(false), 17);
-    write("true");
-    assert_has(
-        &refusal(&mut llspec(true)),
-        &[&format!("the plugin {plugin} does not compile"), "mismatched types"],
-    );
 }
 
 #[test]
@@ -89,6 +84,9 @@ fn a_rust_file_is_cached_by_content() {
     let folder = Folder::new();
     folder.write("my plugins/réponse 1.rs", format!("\u{feff}{}", PLUGIN.replace('\n', "\r\n")));
     is_cached_by_content(&folder, "my plugins/réponse 1.rs", "my plugins/base.rs");
+    folder.write("broken.rs", "fn f() -> u32 { true }");
+    let messages = refusal(&mut cached(&folder, &format!("{LLSPEC} --load broken.rs")));
+    assert_has(&messages, &["the plugin broken.rs does not compile", "mismatched types"]);
 }
 
 #[test]
