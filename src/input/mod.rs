@@ -1,6 +1,8 @@
 //! Reads the inputs and links them into one module, with every mark as an attribute.
 
+pub mod assembly;
 mod kind;
+mod statics;
 mod triple;
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,18 +19,18 @@ use itertools::Itertools;
 pub fn read<'ctx>(context: &'ctx Context, inputs: &[File]) -> Result<(Module<'ctx>, Vec<Diagnostic>)> {
     let mut warnings = Vec::new();
     let mut shared = marks::Shared::default();
-    let mut linked: Option<Module> = None;
+    let mut modules = Vec::new();
     for input in inputs {
         let module = parse(context, input)?;
         marks::normalize(&module)?;
         shared.collect(&module);
         warnings.extend(already_vectorized(&module, &input.name));
-        match &linked {
-            Some(first) => link(first, &inputs[0].name, module, &input.name)?,
-            None => linked = Some(module),
-        }
+        modules.push(module);
     }
-    let module = linked.ok_or_else(|| Diagnostic::new("there is no input").usage())?;
+    statics::separate(&modules)?;
+    let mut modules = modules.into_iter();
+    let module = modules.next().ok_or_else(|| Diagnostic::new("there is no input").usage())?;
+    modules.try_for_each(|other| link(&module, other))?;
     shared.restore(&module)?;
     // The identifier is printed in the IR, and an input's path depends on the folder.
     module.set_name("llspec");
@@ -61,7 +63,8 @@ fn parse<'ctx>(context: &'ctx Context, file: &File) -> Result<Module<'ctx>> {
     Ok(module)
 }
 
-fn link<'ctx>(first: &Module<'ctx>, first_name: &str, module: Module<'ctx>, name: &str) -> Result<()> {
+fn link<'ctx>(first: &Module<'ctx>, module: Module<'ctx>) -> Result<()> {
+    let [first_name, name] = [first, &module].map(|input| input.get_name().to_string_lossy().into_owned());
     let (ours, theirs) = (triple::of(first), triple::of(&module));
     if !triple::compatible(&ours, &theirs) {
         let message = format!("{first_name} was compiled for {ours}, but {name} for {theirs}");

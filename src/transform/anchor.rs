@@ -2,8 +2,9 @@
 //!
 //! Such a function is left to the base, and its clones call it there.
 
-use super::{assembly::Assembly, call, share};
+use super::{call, share};
 use crate::diagnostic::Diagnostic;
+use crate::input::assembly::Assembly;
 use crate::llvm::{Builder, ModuleExt, Place, Value};
 use crate::marks;
 use crate::options::Mark;
@@ -48,16 +49,7 @@ pub fn run(module: &Module) -> Vec<Diagnostic> {
 }
 
 fn reason(module: &Module, file: &Assembly, function: Value) -> Option<String> {
-    let operands = function.instructions().into_iter().flat_map(Value::operands);
-    let (mut text, mut globals) = (String::new(), Vec::new());
-    for operand in operands {
-        match operand.assembly() {
-            Some(statements) => text += &(statements + "\n"),
-            None if operand.is_constant() => globals.extend(operand.globals_within()),
-            None => {}
-        }
-    }
-    let own = Assembly::parse(&text);
+    let (own, globals) = (Assembly::within(&[function]), function.references());
     let locals: Vec<_> = own.locals(module).collect();
     locals.iter().for_each(|local| local.keep_symbol());
     let is_private = |name: &&String| file.keeps_private(name);
@@ -73,7 +65,7 @@ fn reason(module: &Module, file: &Assembly, function: Value) -> Option<String> {
         Some("it is naked".into())
     } else if let Some(local) = locals.first() {
         Some(format!("its assembly names the static `{}`", local.name()))
-    } else if let Some(label) = own.label() {
+    } else if let Some(label) = own.labels().next() {
         Some(format!("its assembly defines `{label}`, which may exist only once"))
     } else if let Some(name) = own.words().chain(&declared).find(is_private) {
         Some(format!("it uses `{name}`, which is local to the file's assembly"))

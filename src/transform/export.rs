@@ -4,7 +4,7 @@ use super::signature::{self, Passed};
 use super::{bridge, call, instantiate, share};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
-use crate::llvm::{Builder, ModuleExt, Value};
+use crate::llvm::{Builder, ModuleExt, Place, Value};
 use crate::plan::{Instance, Plan, Role, VariantPlan};
 use inkwell::module::{Linkage, Module};
 use inkwell::{DLLStorageClass, GlobalVisibility};
@@ -68,6 +68,8 @@ pub fn run<'c>(
             let wrapper = call::declare_like(module, "", original, &signature::parameters(original, &passed));
             call::take_name(module, wrapper, &name);
             let call = forward(wrapper, &passed, clone);
+            // Even `alwaysinline` must not move the variant's code into the baseline's.
+            call.add(Place::Function, "noinline");
             bridge::record(job, module, call, if clone.is_declaration() { original } else { clone });
             wrapper
         } else if instance.exported {

@@ -1,7 +1,6 @@
 //! The changes that llspec makes to IR, one pass a file.
 
 mod anchor;
-mod assembly;
 pub mod bridge;
 mod call;
 pub mod dispatcher;

@@ -2,7 +2,8 @@
 //!
 //! Each variable, and each function whose address matters, stays defined once, in the base.
 
-use super::{assembly, imports::Imports};
+use super::imports::Imports;
+use crate::input::assembly;
 use crate::job::Job;
 use crate::llvm::{ModuleExt, Value};
 use crate::plan::Plan;

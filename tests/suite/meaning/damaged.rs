@@ -24,9 +24,10 @@ fn damaged_files_end_with_no_signal_panic_or_hang() {
         let output =
             command.env("TMPDIR", folder.path("")).timeout(Duration::from_secs(300)).output().unwrap();
         let messages = String::from_utf8_lossy(&output.stderr);
+        // A panic that was caught still names its line.
         match (output.status.code(), folder.path("out/libk.a").exists()) {
             (Some(0), true) => Ok(()),
-            (Some(1), false) if messages.contains("error") && !messages.contains("panicked") => Ok(()),
+            (Some(1), false) if messages.contains("error") && !messages.contains(".rs:") => Ok(()),
             _ => Err(format!("{}\n{messages}", output.status)),
         }
     });

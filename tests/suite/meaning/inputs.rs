@@ -47,6 +47,12 @@ fn inputs_that_do_not_link_are_named() {
     folder.write("a.ll", TWICE).write("b.ll", TWICE).write("arm.ll", "target triple = \"aarch64-linux-gnu\"");
     assert_refused(&folder, "a.ll b.ll", &["`twice` is defined twice", "b.ll"]);
     assert_refused(&folder, "a.ll arm.ll", &["x86_64", "arm.ll for aarch64"]);
+    let named = "@table = internal global i32 0\nmodule asm \".quad table\"";
+    assert_refused(
+        folder.write("a.ll", named).write("b.ll", named),
+        "a.ll b.ll",
+        &["assembly in a.ll", "`table`"],
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::llvm::{ModuleExt, Value};
 use indexmap::IndexSet;
 use inkwell::module::Module;
+use itertools::Itertools;
 
 const DEFINING: [&str; 6] = [".set", ".equ", ".equiv", ".macro", ".lcomm", ".local"];
 const EXPORTING: [&str; 3] = [".globl", ".global", ".weak"];
@@ -44,6 +45,13 @@ impl Assembly {
         found
     }
 
+    /// The inline assembly of these functions.
+    pub fn within(functions: &[Value]) -> Self {
+        let operands =
+            functions.iter().flat_map(|function| function.instructions()).flat_map(Value::operands);
+        Self::parse(&operands.filter_map(Value::assembly).join("\n"))
+    }
+
     pub fn words(&self) -> impl Iterator<Item = &String> {
         self.mnemonics.iter().chain(&self.operands)
     }
@@ -53,9 +61,9 @@ impl Assembly {
         mnemonics.iter().copied().find(|&mnemonic| self.mnemonics.contains(mnemonic))
     }
 
-    /// A label that a second copy would define again.
-    pub fn label(&self) -> Option<&String> {
-        self.labels.first().filter(|_| !self.mnemonics.contains(".ifndef"))
+    /// The labels that a second copy would define again.
+    pub fn labels(&self) -> impl Iterator<Item = &String> {
+        self.labels.iter().filter(|_| !self.mnemonics.contains(".ifndef"))
     }
 
     /// Whether it defines the name for its own object alone.
@@ -110,9 +118,9 @@ mod tests {
         for repeatable in
             ["1: dec $0; jnz 1b", ".L${:uid}: nop", "mov %fs:0, $0", "# note: x", "/* a:\nb: */"]
         {
-            assert_eq!(Assembly::parse(repeatable).label(), None, "{repeatable}");
+            assert_eq!(Assembly::parse(repeatable).labels().next(), None, "{repeatable}");
         }
-        assert_eq!(Assembly::parse("nop; 1: again: nop").label().unwrap(), "again");
+        assert_eq!(Assembly::parse("nop; 1: again: nop").labels().next().unwrap(), "again");
     }
 
     #[test]
