@@ -13,6 +13,7 @@ SPECIALIZE void handler(int number) { caught = number; }
 SPECIALIZE static void release(void *flag) { *(int *)flag = 1; }
 SPECIALIZE void *sleeper(void *flag) {
     pthread_cleanup_push(release, flag);
+    pthread_cancel(pthread_self());
     for (;;)
         pause();
     pthread_cleanup_pop(0);

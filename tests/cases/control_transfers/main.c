@@ -13,7 +13,6 @@ int main(void) {
     int released = 0;
     pthread_t thread;
     pthread_create(&thread, 0, sleeper, &released);
-    pthread_cancel(thread);
     pthread_join(thread, 0);
     printf("%d %d %d %d\n", caught == SIGALRM, released, CALL(forked, 7), CALL(consumer, 100));
 }
