@@ -56,18 +56,14 @@ impl<'c> Reach<'c> {
                 && !job.is_evaluated(f)
                 && marks::mark(f) != Some(Mark::Inline)
         };
-        let (mut next, mut mentioned) = (0, IndexSet::new());
-        let mut handed_out = Vec::new();
+        let (mut next, mut mentioned, mut handed_out) = (0, IndexSet::new(), Vec::new());
         while let Some((&node, _)) = reach.nodes.get_index(next) {
             match node {
                 Node::Function(function) => {
                     let known = mentioned.len();
                     reach.visit(job, module, &targets, (next, function), &mut mentioned);
-                    for function in mentioned[known..]
-                        .iter()
-                        .flat_map(|&global| functions_in(global))
-                        .filter(may_be_target)
-                    {
+                    let named = mentioned[known..].iter().flat_map(|&global| functions_in(global));
+                    for function in named.filter(may_be_target) {
                         reach.nodes.entry(Node::Function(function)).or_default();
                         handed_out.push(function);
                     }
@@ -171,12 +167,7 @@ impl<'c> Reach<'c> {
         let crowded =
             guessed.flat_map(|(_, sources)| sources).filter(|&&s| self.nodes[s].targets.len() > GUESSES);
         candidates.extend(crowded.sorted().dedup().flat_map(|&source| &self.nodes[source].targets));
-        candidates.retain(|&function| {
-            self.gain(function).overlaps(Gain::LARGE)
-                && marks::mark(function).is_none()
-                && function.linkage() != Linkage::AvailableExternally
-                && !function.value_type().is_variadic()
-        });
+        candidates.retain(|&function| self.gain(function).overlaps(Gain::LARGE) && can_dispatch(function));
         self.dispatched = candidates.into_iter().collect();
         for facts in self.nodes.values_mut().filter(|facts| facts.targets.len() > GUESSES) {
             facts.targets.sort_by_key(|target| self.dispatched.contains(target));
@@ -211,6 +202,15 @@ impl<'c> Reach<'c> {
         let gaining = all.filter(|&target| self.gain(target).overlaps(offered)).unique();
         gaining.take(if is_table { usize::MAX } else { GUESSES }).collect()
     }
+}
+
+/// Other conventions, such as an interrupt handler's, promise to keep registers that a variant may use.
+fn can_dispatch(function: Value) -> bool {
+    const C_AND_FAST: [u32; 2] = [0, 8];
+    marks::mark(function).is_none()
+        && function.linkage() != Linkage::AvailableExternally
+        && !function.value_type().is_variadic()
+        && C_AND_FAST.contains(&function.convention())
 }
 
 /// Whether an unmarked function can have a clone that means the same, and is not marked as seldom run.

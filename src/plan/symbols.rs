@@ -15,8 +15,10 @@ pub fn of(
     values: &[Option<IndexValue>],
     role: &Role,
 ) -> Result<(String, bool)> {
-    // A Rust symbol still demangles with a suffix after a dot.
-    let separator = if rustc_demangle::try_demangle(&function.name()).is_ok() { '.' } else { '_' };
+    // A symbol still demangles with a suffix after a dot. That of a marked C++ function is public.
+    let is_rust = rustc_demangle::try_demangle(&function.name()).is_ok();
+    let separator =
+        if is_rust || *role == Role::Reached && function.name().starts_with("_Z") { '.' } else { '_' };
     let plain = format!("{}{separator}{}", function.name(), variant.name);
     let mut symbol = format!("{plain}{}", suffix(variant, &marks::indexes(function), values));
     let exported = is_kept(function)

@@ -1,6 +1,5 @@
 /* A Hamming distance, whose loop is in second-file.helper.c. */
 #include "../kernel.h"
-#include <llspec.h>
 
 uint64_t distance(const uint64_t *a, const uint64_t *b, size_t n);
 

@@ -49,7 +49,8 @@ impl Arguments {
     pub fn linked_sources(&self) -> Vec<usize> {
         // These stop before the link, write a file for each source, or bring inputs of other kinds.
         const FLAGS: [&str; 6] = ["-c", "-S", "-E", "-", "-###", "-fsyntax-only"];
-        const PREFIXES: [&str; 7] = ["-x", "-M", "@", "--coverage", "-ftest-coverage", "-save-temps", "-Wp,"];
+        const PREFIXES: [&str; 8] =
+            ["-x", "-M", "@", "--coverage", "-fcoverage-mapping", "-ftest-coverage", "-save-temps", "-Wp,"];
         const SUFFIXES: [&str; 4] = [".s", ".S", ".ll", ".bc"];
         let words = self.clang.iter().map(|word| word.to_string_lossy()).collect_vec();
         let keeps_apart = |word: &str| {

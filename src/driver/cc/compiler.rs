@@ -10,10 +10,11 @@ use crate::config::{Flags, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::{Emit, MarkSpec, Scope};
 use crate::output::File;
+use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 /// How the hook calls back. The source's name and the bitcode's path follow.
@@ -45,11 +46,8 @@ pub fn launch(llspec: &Path, cxx: bool, arguments: Vec<OsString>) -> Result<Exit
     let mut command = hooked(&clang, llspec, &arguments, &settings);
 
     let sources = arguments.linked_sources();
-    let mentions_llspec = |&at: &usize| {
-        let text = std::fs::read(&arguments.clang[at]).unwrap_or_default();
-        ["llspec", "LLSPEC"].iter().any(|name| memchr::memmem::find(&text, name.as_bytes()).is_some())
-    };
-    if sources.len() > 1 && (!settings.options.marks.is_empty() || sources.iter().any(mentions_llspec)) {
+    if sources.len() > 1 && (!settings.options.marks.is_empty() || may_have_marks(&arguments.clang, &sources))
+    {
         return together(&clang, command, &arguments.clang, &sources);
     }
     exec(command.args(arguments.clang))
@@ -90,6 +88,28 @@ fn hooked(clang: &Clang, llspec: &Path, arguments: &Arguments, settings: &Settin
 /// Words as the hook reads them.
 fn list(words: impl Iterator<Item = impl AsRef<OsStr>>) -> OsString {
     words.flat_map(|word| [word.as_ref().to_owned(), "\x1f".into()]).collect()
+}
+
+/// Whether llspec is named in a flag, a source, or a header that one includes by a relative path in quotes.
+fn may_have_marks(words: &[OsString], sources: &[usize]) -> bool {
+    let names_llspec = |text: &str| ["llspec.", "LLSPEC_"].iter().any(|name| text.contains(name));
+    let mut files: IndexSet<PathBuf> = sources.iter().map(|&at| words[at].clone().into()).collect();
+    let mut next = 0;
+    while let Some(file) = files.get_index(next).cloned() {
+        let text = String::from_utf8_lossy(&std::fs::read(&file).unwrap_or_default()).into_owned();
+        if names_llspec(&text) {
+            return true;
+        }
+        let included =
+            text.lines().filter(|line| line.contains("include")).filter_map(|line| line.split('"').nth(1));
+        files.extend(
+            included
+                .filter_map(|name| file.with_file_name(name).canonicalize().ok())
+                .filter(|path| path.is_file()),
+        );
+        next += 1;
+    }
+    words.iter().any(|word| names_llspec(&word.to_string_lossy()))
 }
 
 /// Compiles the sources of a link as one module, so that a mark in one reaches helpers in the others.

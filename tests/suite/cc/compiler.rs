@@ -113,11 +113,8 @@ fn flags_and_marks_come_from_a_response_file_or_llspec_toml() {
 #[test]
 fn one_command_lets_a_mark_reach_another_source() {
     let folder = program();
-    folder.write(
-        "entry.c",
-        "#include <llspec.h>\nint total(const int *, int);\n\
-        LLSPEC_MULTIVERSION int kernel(const int *values, int count) { return total(values, count) + 1; }",
-    );
+    let entry = "int kernel(const int *values, int count) { return total(values, count) + 1; }";
+    folder.write("entry.c", format!("#include \"kernel.h\"\nint total(const int *, int);\n{entry}"));
     folder.write(
         "total.c",
         KERNEL.replace("static int total", "int total").replace("int kernel", "int unused"),

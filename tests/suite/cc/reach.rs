@@ -96,6 +96,14 @@ fn a_function_handed_to_a_thread_runs_in_the_variant() {
 }
 
 #[test]
+fn an_openmp_region_runs_in_the_variant() {
+    let folder = Folder::new();
+    let source = "LLSPEC_MULTIVERSION void run(int n) {\n#pragma omp parallel for\nLOOP(n); }";
+    folder.write("k.c", format!("{PRELUDE}{source}"));
+    assert!(folder.run("llspec cc --lanes 1,8 -O2 -fopenmp -S k.c -o -").contains("vpmulld"));
+}
+
+#[test]
 fn a_helper_may_compute_an_index() {
     let source = r#"#include <algorithm>
         LLSPEC_SPECIALIZE static void leaf(LLSPEC_INDEX unsigned lanes) { printf("%u ", lanes); WHERE; }
