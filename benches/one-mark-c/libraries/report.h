@@ -1,4 +1,4 @@
-/* What both workloads print: a checksum of every result, then the best time of each phase. */
+/* What both workloads print: a checksum of every result, then the best time of each phase in ms. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +24,6 @@ static void stop(int phase) {
 }
 
 static void report(const char *first, const char *second) {
-  printf("%016llx %s %.1f ms, %s %.1f ms\n", (unsigned long long)checksum, first, best[0] * 1e3, second,
+  printf("#%016llx %s %.1f %s %.1f\n", (unsigned long long)checksum, first, best[0] * 1e3, second,
          best[1] * 1e3);
 }
