@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::emit::code;
 use crate::job::{Job, allow_optimization};
 use crate::lanes;
-use crate::llvm::{ModuleExt, Place, Value};
+use crate::llvm::{Machine, ModuleExt, Place, Value};
 use crate::marks;
 use crate::options::{Emit, Mark, Stage};
 use crate::output::Part;
@@ -13,6 +13,9 @@ use crate::transform::{bridge, export, inline, instantiate, rounding, share::Sha
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use tracing::info_span;
+
+/// How many calls deep a lane loop's callees are inlined.
+const INLINE_ROUNDS: usize = 4;
 
 pub fn build(
     job: &Job,
@@ -42,30 +45,28 @@ pub fn build(
     originals.into_iter().for_each(|function| retire(job, plan, function));
     shared.refer(&module);
     supports::fold(job, &module, &variant.target, &bodies(&module));
-    let has_lanes = lanes::marker::are_in(&module);
-    if has_lanes || variant.inline_kept {
-        machine.run(&module, "function(sroa)");
-        warnings.extend(lanes::marker::settle(&module, planned, &clones));
-    }
+    warnings.extend(lanes::settle(&machine, &module, planned, &clones));
     if variant.inline_kept {
+        machine.run(&module, "function(sroa)");
         inline::release_kept(job, planned, &clones);
     }
     finished(Stage::Instantiate)?;
     drop(stage);
 
     let stage = info_span!("inline").entered();
-    machine.run(&module, if has_lanes || job.evaluates { lanes::INLINE } else { "globaldce,always-inline" });
+    inline_all(job, &machine, &module);
     finished(Stage::Inline)?;
     drop(stage);
 
     let stage = info_span!("vectorize").entered();
-    let found = lanes::find(&module);
+    let holders = lanes::holders(&module);
+    lanes::reveal(&module);
     for function in bodies(&module) {
         let evaluates = job.evaluates && !job.is_evaluated(function);
         let mut callees =
             evaluates.then(|| function.calls()).into_iter().flatten().filter_map(Value::called_function);
         if function.linkage() != Linkage::AvailableExternally {
-            if found.contains(function) || evaluates {
+            if holders.contains(&function) || evaluates {
                 job.fold(&machine, &module, function, Some(variant))?;
             }
         } else if callees.any(|callee| job.is_evaluated(callee)) {
@@ -73,8 +74,9 @@ pub fn build(
             job.fold(&machine, &module, function, None)?;
         }
     }
-    part.loops = found.vectorize(&machine, &module, variant);
-    warnings.extend(lanes::warnings(&part.loops, variant));
+    let vectorize = |&function| lanes::vectorize(job, &machine, &module, variant.target.width, function);
+    part.loops = holders.iter().flat_map(vectorize).collect();
+    warnings.extend(lanes::warnings(plan, planned, &part.loops));
     finished(Stage::Vectorize)?;
     drop(stage);
 
@@ -84,7 +86,6 @@ pub fn build(
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
         machine.run(&module, "default<O3>");
-        lanes::finish(&machine, &module, variant);
     }
     bridge::run(&module);
     warnings.extend(job.registry.unresolved(&module));
@@ -98,6 +99,23 @@ pub fn build(
         part.bitcode = Some(module.bitcode());
     }
     Ok((part, warnings))
+}
+
+/// Inlines the `inline` functions, and whatever lane loops call, and notes those loops.
+fn inline_all(job: &Job, machine: &Machine, module: &Module) {
+    if lanes::holders(module).is_empty() && !job.evaluates {
+        return machine.run(module, "globaldce,always-inline");
+    }
+    for _ in 0..INLINE_ROUNDS {
+        machine.run(module, lanes::INLINE);
+        let is_inlinable =
+            |call: &Value| call.callee().is_defined_function() && !call.call_has(Place::Function, "noinline");
+        let calls: Vec<Value> = lanes::note(module).into_iter().filter(is_inlinable).collect();
+        if calls.is_empty() {
+            break;
+        }
+        calls.into_iter().for_each(|call| inline::force(job, call));
+    }
 }
 
 fn bodies<'c>(module: &Module<'c>) -> Vec<Value<'c>> {

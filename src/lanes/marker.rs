@@ -1,10 +1,7 @@
 //! The opaque stand-in for a lane count. It lasts through inlining, so that the loops over it can be found.
 
-use crate::diagnostic::Diagnostic;
 use crate::llvm::{Builder, ModuleExt, Place, Value};
-use crate::plan::VariantPlan;
 use inkwell::module::Module;
-use std::collections::HashSet;
 
 const PREFIX: &str = "llspec.lanes.i";
 
@@ -21,23 +18,13 @@ pub fn new<'c>(module: &Module<'c>, count: Value<'c>) -> Value<'c> {
     Builder::detached(count.ty()).call(function, &[count])
 }
 
-fn all<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
+/// The constant behind a marker.
+pub fn count(value: Value) -> Option<Value> {
+    let is_marker = value.called_function()?.name().starts_with(PREFIX);
+    is_marker.then(|| value.operand(0)).filter(|count| count.is_constant())
+}
+
+pub fn all<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
     let functions = module.functions().into_iter().filter(|function| function.name().starts_with(PREFIX));
     functions.flat_map(Value::users).collect()
-}
-
-pub fn are_in(module: &Module) -> bool {
-    !all(module).is_empty()
-}
-
-pub fn settle<'c>(_: &Module<'c>, _: &VariantPlan, _: &[Value<'c>]) -> Vec<Diagnostic> {
-    Vec::new()
-}
-
-/// Replaces each marker with its count, and returns the functions that had one.
-pub fn fold<'c>(module: &Module<'c>) -> HashSet<Value<'c>> {
-    let markers = all(module);
-    let functions = markers.iter().map(|marker| marker.function()).collect();
-    markers.into_iter().for_each(|marker| marker.replace(marker.operand(0)));
-    functions
 }

@@ -1,36 +1,121 @@
-//! Finds the loops over a lane count, and turns them into vector operations.
+//! Finds the loops over a lane count, and turns them into vector operations of exactly that width.
 
+mod access;
+mod body;
+mod chain;
+mod evaluate;
+mod find;
+mod form;
+mod frame;
+mod loops;
 pub mod marker;
+mod narrow;
+mod obstacle;
+mod operation;
+mod overlap;
+mod run;
+mod shuffle;
+mod splice;
+mod table;
+mod unmerge;
+mod unroll;
+mod vectorize;
+mod widen;
 
 use crate::diagnostic::Diagnostic;
-use crate::llvm::{Machine, Value};
+use crate::job::Job;
+use crate::llvm::{Layout, Machine, Value};
 use crate::output::LaneLoop;
-use crate::target::Variant;
+use crate::plan::{Plan, VariantPlan};
 use inkwell::module::Module;
-use std::collections::HashSet;
+use itertools::Itertools;
 
 /// Inlines and tidies, and leaves loops as they were written.
-pub const INLINE: &str =
-    "globaldce,always-inline,cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg)),globaldce";
+pub const INLINE: &str = "globaldce,always-inline,\
+    cgscc(inline,function-attrs,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,sroa)),globaldce";
 
-pub struct Found<'c>(HashSet<Value<'c>>);
-
-pub fn find<'c>(module: &Module<'c>) -> Found<'c> {
-    Found(marker::fold(module))
+/// The functions that have a lane count in them.
+pub fn holders<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
+    let holders: std::collections::HashSet<Value> =
+        marker::all(module).into_iter().map(Value::function).collect();
+    crate::llvm::ModuleExt::functions(module)
+        .into_iter()
+        .filter(|function| holders.contains(function))
+        .collect()
 }
 
-impl<'c> Found<'c> {
-    pub fn contains(&self, function: Value<'c>) -> bool {
-        self.0.contains(&function)
+/// Readies new clones for inlining. Returns a warning for each lane count that leaves them.
+pub fn settle<'c>(
+    machine: &Machine,
+    module: &Module<'c>,
+    planned: &VariantPlan,
+    clones: &[Value<'c>],
+) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for (instance, &clone) in
+        planned.instances.iter().zip(clones).filter(|(_, clone)| !clone.is_declaration())
+    {
+        let markers = clone.calls().into_iter().filter(|&call| marker::count(call).is_some()).collect_vec();
+        if !markers.is_empty() {
+            machine.run_on(clone, "sroa");
+            let leaks = find::leaks(&markers, |callee| clones.contains(&callee));
+            warnings.extend(leaks.into_iter().map(|(_, warning)| warning.function(&instance.function)));
+            find::settle(Layout::of(module), clone);
+        }
     }
-
-    pub fn vectorize(self, _: &Machine, _: &Module<'c>, _: &Variant) -> Vec<LaneLoop> {
-        Vec::new()
-    }
+    warnings
 }
 
-pub fn warnings(_: &[LaneLoop], _: &Variant) -> Vec<Diagnostic> {
-    Vec::new()
+/// Notes each lane loop, and returns the calls in them, which are better inlined whatever they cost.
+pub fn note<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
+    holders(module).into_iter().flat_map(|function| find::note(Layout::of(module), function)).collect()
 }
 
-pub fn finish(_: &Machine, _: &Module, _: &Variant) {}
+/// Replaces each marker with its lane count.
+pub fn reveal(module: &Module) {
+    marker::all(module).into_iter().for_each(|marker| marker.replace(marker.operand(0)));
+}
+
+/// Vectorizes the noted loops of a function.
+pub fn vectorize(
+    job: &Job,
+    machine: &Machine,
+    module: &Module,
+    width: u32,
+    function: Value,
+) -> Vec<LaneLoop> {
+    let mut target = job.target_of(function);
+    target.width = width;
+    let describe = |outcome: vectorize::Outcome| LaneLoop {
+        instance: function.name(),
+        location: outcome.location,
+        width: outcome.width as u32,
+        scalar: outcome.obstacle.map(|obstacle| obstacle.to_string()),
+    };
+    vectorize::function(machine, Layout::of(module), &target, function)
+        .into_iter()
+        .map(describe)
+        .dedup()
+        .collect()
+}
+
+/// A warning for each loop that stayed scalar.
+pub fn warnings(plan: &Plan, planned: &VariantPlan, loops: &[LaneLoop]) -> Vec<Diagnostic> {
+    let warning = |stayed: &LaneLoop| {
+        let (reason, fix) = stayed.scalar.as_ref()?.split_once("; ")?;
+        let symbol = stayed.instance.trim_end_matches(".body");
+        let function = planned
+            .instances
+            .iter()
+            .find(|instance| instance.symbol == symbol)
+            .map_or(symbol, |i| &i.function);
+        let location = stayed.location.clone().or_else(|| plan.functions.get(function)?.location.clone());
+        Some(
+            Diagnostic::new(format!("a lane loop stays scalar, because {reason}"))
+                .function(function)
+                .at(location)
+                .help(fix),
+        )
+    };
+    loops.iter().filter_map(warning).collect()
+}

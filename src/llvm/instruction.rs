@@ -24,6 +24,8 @@ impl<'c> Value<'c> {
         is_icmp = LLVMIsAICmpInst,
         is_fcmp = LLVMIsAFCmpInst,
         is_shuffle = LLVMIsAShuffleVectorInst,
+        is_switch = LLVMIsASwitchInst,
+        is_branch = LLVMIsABranchInst,
         is_terminator = LLVMIsATerminatorInst,
     }
 
@@ -48,6 +50,9 @@ impl<'c> Value<'c> {
         fn alignment(has_alignment) -> u32 = LLVMGetAlignment;
         fn set_alignment(has_alignment, bytes: u32) = LLVMSetAlignment;
         fn is_volatile(is_access) -> bool = LLVMGetVolatile;
+        fn set_volatile(is_access, volatile: bool) = LLVMSetVolatile;
+        /// The value that leads to a switch's successor at this position, from 1.
+        fn case(is_switch, position: usize) -> Value<'c> = LLVMGetSwitchCaseValue;
         fn ordering(is_access) -> AtomicOrdering = LLVMGetOrdering;
         fn set_ordering(is_access, ordering: AtomicOrdering) = LLVMSetOrdering;
         fn allocated_type(is_alloca) -> Type<'c> = LLVMGetAllocatedType;
@@ -280,6 +285,17 @@ impl<'c> Block<'c> {
             let positions = phi.incoming().into_iter().enumerate().filter(|(_, (_, block))| *block == old);
             positions.for_each(|(position, _)| phi.set_incoming_block(position, new));
         }
+    }
+
+    /// Puts a new block on the edges from this block to another.
+    pub fn split_edge(self, to: Self) -> Self {
+        let between = self.function().add_block("");
+        let edges = self.successors().into_iter().filter(|&next| next == to).count();
+        (1..edges).for_each(|_| to.remove_predecessor(self));
+        self.terminator().map_operands(|operand| (operand == to.as_value()).then(|| between.as_value()));
+        to.rename_predecessor(self, between);
+        super::Builder::at_end(between).jump(to);
+        between
     }
 
     /// The constant that `indirectbr` takes.

@@ -1,6 +1,7 @@
 //! All of llspec's unsafe code, behind safe types.
 #![allow(unsafe_code)]
 
+mod analysis;
 mod annotation;
 mod attribute;
 mod bind;
