@@ -1,6 +1,6 @@
 //! The values that flags take. llspec.toml shares their checks.
 
-use crate::options::{MarkSpec, Override, VariantSpec, word};
+use crate::options::{MarkSpec, Override, VariantSpec};
 use clap::ValueEnum;
 use itertools::Itertools;
 
@@ -42,7 +42,11 @@ pub fn vector_width(bits: i64) -> Parsed<u32> {
 }
 
 pub fn choice<T: ValueEnum>(text: &str) -> Parsed<T> {
-    let known = || T::value_variants().iter().map(word).join(", ");
+    let known = || {
+        let shown =
+            T::value_variants().iter().filter_map(T::to_possible_value).filter(|value| !value.is_hide_set());
+        shown.map(|value| value.get_name().to_string()).join(", ")
+    };
     T::from_str(text.trim(), true).map_err(|_| format!("`{text}` is not one of {}", known()))
 }
 

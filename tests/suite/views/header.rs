@@ -32,6 +32,7 @@ LLSPEC_SPECIALIZE point flip(LANES, point p) { return (point){p.y, p.x}; }
 LLSPEC_SPECIALIZE int rows(LANES, const int (*any)[lanes], int (*two)[2], int (*each)(int), char *const *names) {
     return each(any[0][0] + two[0][1]) + !names;
 }
+LLSPEC_SPECIALIZE void visit(LANES, void (*each)(struct pair)) { each((struct pair){1, 2}); }
 typedef const int fixed;
 typedef char *both[2];
 LLSPEC_SPECIALIZE void odd(LANES, const fixed *a, const both *b, __builtin_va_list c, int (*old)(), ...) {}
@@ -98,6 +99,7 @@ fn ir_without_debug_info_gives_sound_types() {
         "uint32_t add_dispatch(void *, const void *, uint64_t);",
         "int32_t minus_dispatch(int32_t, int8_t, bool);",
         "/* swap_dispatch is not declared here: its types are known only with debug info (-g). */",
+        "/* visit_x1 is not declared here: its types are known only with debug info (-g). */",
         "/* flip_x1 is not declared here: its types are known only with debug info (-g). */",
     ] {
         assert!(header.lines().any(|found| found == line), "{line}\n{header}");

@@ -6,7 +6,7 @@ mod spelling;
 
 use crate::llvm::{Layout, ModuleExt};
 use crate::marks::name::path;
-use crate::plan::{IndexKind, Plan, Role};
+use crate::plan::{Function, IndexKind, Plan, Role};
 use crate::symbol::readable;
 use crate::target::runtime::identifier;
 use indexmap::IndexMap;
@@ -85,7 +85,8 @@ int {prefix}_select(const char *name);
 /// For each function of the input, its dispatcher and then its clones.
 fn exports(plan: &Plan) -> IndexMap<&str, Vec<Export<'_>>> {
     let mut exports: IndexMap<&str, Vec<Export>> = IndexMap::new();
-    for entry in plan.entries.iter().filter(|entry| plan.functions[&entry.function].exported) {
+    let is_public = |function: &Function| function.exported && function.mark.is_some();
+    for entry in plan.entries.iter().filter(|entry| is_public(&plan.functions[&entry.function])) {
         let lanes =
             plan.functions[&entry.function].indexes.iter().filter(|index| index.kind == IndexKind::Lanes);
         let export = Export { symbol: &entry.symbol, dropped: lanes.map(|index| index.position).collect() };

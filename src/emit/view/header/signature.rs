@@ -4,6 +4,7 @@ use super::flow::{follow, is_signed, origins, uses};
 use super::spelling::{bare, is_identifier};
 use crate::llvm::debug::SourceType::{self, *};
 use crate::llvm::{Layout, Place, Type, Value};
+use itertools::chain;
 
 pub struct Signature {
     pub result: SourceType,
@@ -58,18 +59,16 @@ fn declared(function: Value) -> Option<Signature> {
 const COMPLEX: u32 = 3;
 
 fn inferred(function: Value, layout: Layout) -> Option<Signature> {
-    // Clang promises `noundef` for each scalar, and not for the registers that it spreads a struct over.
-    let by_clang = function.has(Place::Function, "stack-protector-buffer-size");
     let mut parameters = Vec::new();
     for (position, argument) in function.parameters().into_iter().enumerate() {
-        let has = |name: &&str| function.has(Place::Parameter(position), name);
-        if ["byval", "sret", "inalloca", "inreg", "nest"].iter().any(has) || (by_clang && !has(&"noundef")) {
+        let has = |name| function.has(Place::Parameter(position), name);
+        if is_part_of_struct(function, position) {
             return None;
         }
         let ty = if argument.ty().is_pointer() {
             pointer(argument, layout)?
         } else {
-            plain(argument.ty(), layout, has(&"signext") || !has(&"zeroext") && is_signed(uses(argument)))?
+            plain(argument.ty(), layout, has("signext") || !has("zeroext") && is_signed(uses(argument)))?
         };
         let name = Some(argument.name()).filter(|name| is_identifier(name)).unwrap_or_default();
         parameters.push(Parameter { ty, name, position: Some(position) });
@@ -82,7 +81,9 @@ fn inferred(function: Value, layout: Layout) -> Option<Signature> {
         value.is_load() && value.pointer().is_alloca() && value.pointer().allocated_type().is_struct()
     };
     let has = |name| function.has(Place::Result, name);
-    if function.value_type().result().is_vector() && by_clang || origins.first().is_some_and(from_struct) {
+    if function.value_type().result().is_vector() && is_by_clang(function)
+        || origins.first().is_some_and(from_struct)
+    {
         return None;
     }
     let signed = has("signext") || !has("zeroext") && is_signed(origins);
@@ -91,6 +92,18 @@ fn inferred(function: Value, layout: Layout) -> Option<Signature> {
         parameters,
         exact: false,
     })
+}
+
+fn is_by_clang(function: Value) -> bool {
+    function.has(Place::Function, "stack-protector-buffer-size")
+}
+
+/// For a function or a call. Clang promises `noundef` for each scalar, and not for a struct in registers.
+fn is_part_of_struct(holder: Value, position: usize) -> bool {
+    let has = |name| holder.has(Place::Parameter(position), name);
+    let function = if holder.is_call() { holder.function() } else { holder };
+    ["byval", "sret", "inalloca", "inreg", "nest"].into_iter().any(has)
+        || is_by_clang(function) && !has("noundef")
 }
 
 fn plain(ty: Type, layout: Layout, signed: bool) -> Option<SourceType> {
@@ -115,15 +128,25 @@ fn pointer(argument: Value, layout: Layout) -> Option<SourceType> {
     let mut written = false;
     for (value, user) in follow(argument, true) {
         if user.is_call() && user.callee() == value {
-            let types = user.called_type().members().into_iter().enumerate().map(|(position, ty)| {
-                if position > 0 && ty.is_pointer() { Some(readable()) } else { plain(ty, layout, true) }
-            });
-            return Some(Pointer(Function(types.collect::<Option<_>>()?).into()));
+            return callback(user, layout);
         }
         let fills = user.calls_intrinsic(&["llvm.memcpy", "llvm.memmove", "llvm.memset"]);
         written |= user.is_store() && user.pointer() == value || fills && user.operand(0) == value;
     }
     Some(if written { Pointer(Void.into()) } else { readable() })
+}
+
+fn callback(call: Value, layout: Layout) -> Option<SourceType> {
+    let parameter = |(position, ty): (usize, Type)| match ty {
+        _ if is_part_of_struct(call, position) => None,
+        _ if ty.is_pointer() => Some(readable()),
+        _ => plain(ty, layout, !call.has(Place::Parameter(position), "zeroext")),
+    };
+    let signature = call.called_type();
+    let result = plain(signature.result(), layout, !call.has(Place::Result, "zeroext"));
+    let dots = signature.is_variadic().then_some(Some(Void));
+    let types = chain!([result], signature.parameters().into_iter().enumerate().map(parameter), dots);
+    Some(Pointer(Function(types.collect::<Option<_>>()?).into()))
 }
 
 fn readable() -> SourceType {
