@@ -57,8 +57,7 @@ pub fn find<'c>(
     }
     entries.extend(reach.dispatched.iter().map(|&function| entry(function, function.name())));
     for (name, wanted) in &job.options.prefer {
-        let functions: Vec<String> =
-            marks::name::Names::of(module).find(name)?.into_iter().map(Value::name).collect();
+        let functions: Vec<String> = super::named(job, module, name)?.into_iter().map(Value::name).collect();
         let position = variants.iter().position(|variant| &variant.name == wanted).ok_or_else(|| {
             Diagnostic::new(format!("`{name}` prefers `{wanted}`, which is not one of the variants")).usage()
         })?;

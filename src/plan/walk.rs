@@ -7,7 +7,6 @@ use super::*;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{Machine, ModuleExt, Place, Value};
-use crate::options::Scope;
 use crate::target::Variant;
 use std::collections::HashMap;
 
@@ -44,13 +43,20 @@ impl<'a, 'c> Walker<'a, 'c> {
                     format!("--override names the variant `{}`, which does not exist", wanted.variant);
                 return Err(Diagnostic::new(message).help(format!("the variants are {known}")).usage());
             }
-            let [function] = marks::name::Names::of(module).find(&wanted.function)?[..] else {
-                let problem = Diagnostic::new(format!(
-                    "--override names `{}`, which is several functions",
-                    wanted.function
-                ));
-                return Err(problem.help("give its symbol, or its name with the parameters").usage());
+            let function = match named(job, module, &wanted.function)?[..] {
+                [] => continue,
+                [function] => function,
+                _ => {
+                    let message =
+                        format!("--override names `{}`, which is several functions", wanted.function);
+                    let help = "give its symbol, or its name with the parameters";
+                    return Err(Diagnostic::new(message).help(help).usage());
+                }
             };
+            // The file that defines it has the mark.
+            if job.options.scope == Scope::Unit && function.is_declaration() && !is_kept(function) {
+                continue;
+            }
             if !is_kept(function) {
                 let problem = Diagnostic::new("only a `specialize` function can be overridden")
                     .function(&function.name());
@@ -89,6 +95,7 @@ impl<'a, 'c> Walker<'a, 'c> {
             .overrides
             .keys()
             .filter(|(name, f)| *name == found.variant.name && !found.counts.contains_key(f));
+        let unused = unused.filter(|(_, f)| self.job.options.scope == Scope::Library || !f.is_declaration());
         for function in unused.map(|(_, function)| function.name()).sorted() {
             let warning = Diagnostic::new("an override has no effect, because no entry reaches the function");
             self.warnings.insert(warning.function(&function).variant(&found.variant.name));

@@ -10,6 +10,7 @@ use crate::config::{Flags, Settings};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::options::{Emit, MarkSpec, Scope};
 use crate::output::File;
+use crate::target::Platform;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
@@ -17,14 +18,14 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-/// How the hook calls back. The source's name and the bitcode's path follow.
+/// How the hook calls back. The target, the source's name and the bitcode's path follow.
 const REWRITE: &str = "-llspec-rewrite";
 
 /// Runs `llspec cc` or, with `cxx`, `llspec c++`.
 pub fn run(cxx: bool, arguments: Vec<OsString>) -> Result<ExitCode> {
     match &arguments[..] {
-        [own @ .., flag, source, bitcode] if flag == REWRITE => {
-            rewrite(&Flags::parse_from(own)?, source.as_ref(), bitcode.as_ref())
+        [own @ .., flag, triple, source, bitcode] if flag == REWRITE => {
+            rewrite(&Flags::parse_from(own)?, &triple.to_string_lossy(), source.as_ref(), bitcode.as_ref())
         }
         [flag, flags @ ..] if flag == "--ir" => {
             let flags = sources::with_defaults(flags.into(), true);
@@ -131,7 +132,12 @@ fn together(clang: &Clang, mut command: Command, words: &[OsString], sources: &[
 }
 
 /// Replaces the bitcode with its specialization.
-fn rewrite(flags: &Flags, source: &Path, bitcode: &Path) -> Result<ExitCode> {
+fn rewrite(flags: &Flags, triple: &str, source: &Path, bitcode: &Path) -> Result<ExitCode> {
+    // The source is a correct program as it is, so a portable project still builds.
+    if let Err(unsupported) = Platform::new(triple, false) {
+        let help = format!("`{}` is compiled without variants", source.display());
+        return flags.console.warn(&[unsupported.diagnostic.help(help)]).map(|()| ExitCode::SUCCESS);
+    }
     let mut options = flags.options(&source.file_stem().unwrap_or_default().to_string_lossy())?;
     (options.scope, options.emit, options.only) = (Scope::Unit, [Emit::Unfinished].into(), None);
     let input = File { name: source.display().to_string(), bytes: fs_err::read(bitcode)? };

@@ -35,8 +35,9 @@ bool mayHaveMark(const Module &M) {
   }
   auto Requested = words("LLSPEC_HOOK_NAMES");
   auto IsMark = [](Attribute A) { return A.isStringAttribute() && A.getKindAsString().starts_with("llspec."); };
+  // The one intrinsic that llspec asks for, `fmuladd`, rounds differently only among x86-64 CPUs.
   return any_of(M, [&](const Function &F) {
-    return (!F.isDeclaration() || F.isIntrinsic()) &&
+    return (!F.isDeclaration() || (F.isIntrinsic() && M.getTargetTriple().getArch() == Triple::x86_64)) &&
            (any_of(F.getAttributes().getFnAttrs(), IsMark) ||
             any_of(Requested, [&](StringRef Name) { return F.getName().contains(Name); }));
   });
@@ -72,7 +73,7 @@ Error exchange(Module &M, SmallVector<StringRef> Command, sys::fs::TempFile &Fil
   if (std::error_code Failure = Out.error())
     return Out.clear_error(), createFileError(File.TmpName, Failure);
 
-  Command.append({M.getSourceFileName(), File.TmpName});
+  Command.append({M.getTargetTriple().str(), M.getSourceFileName(), File.TmpName});
   if (sys::ExecuteAndWait(Command[0], Command) != 0)
     return createStringError("llspec could not specialize " + M.getSourceFileName());
 

@@ -139,6 +139,32 @@ fn sources_of_one_name_link_together() {
 }
 
 #[test]
+fn sources_share_one_set_of_flags_and_one_choice() {
+    let folder = program();
+    folder.write(
+        "b.c",
+        r#"#include <llspec.h>
+        int both_select(const char *), kernel(const int *, int), puts(const char *);
+        LLSPEC_MULTIVERSION const char *where(void) { return llspec_variant_name(); }
+        int other(const int *values, int count) { return -1; }
+        int main(void) { return both_select("x1") || !puts(where()) || kernel(0, 0) != -1; }"#,
+    );
+    let compile = "llspec cc --name both --lanes 1,4 --override x1:kernel=other --prefer where=x4 -O2 -c";
+    assert_eq!(folder.stderr(&format!("{compile} kernel.c b.c"), 0), "");
+    folder.run("llspec cc kernel.o b.o -o main");
+    assert_eq!(folder.run("./main"), "x1\n");
+}
+
+#[test]
+fn an_unsupported_target_gets_a_plain_object() {
+    let folder = program();
+    assert!(
+        folder.stderr("llspec cc --target=riscv64-linux-gnu -c kernel.c", 0).contains("without variants")
+    );
+    assert!(defines(&folder, "kernel.o", "kernel"));
+}
+
+#[test]
 fn a_failure_is_clear_and_leaves_no_object() {
     let folder = program();
     assert!(folder.stderr("llspec cc --lanes 0 -c kernel.c", 2).contains("--lanes"));
