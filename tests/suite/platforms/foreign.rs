@@ -37,6 +37,19 @@ fn windows_on_arm_links() {
     assert!(folder.run("llvm-readobj-22 --coff-imports a.exe").contains("IsProcessorFeaturePresent"));
 }
 
+#[test]
+fn a_dll_exports_its_dispatchers() {
+    let source = "#include <llspec.h>\n__declspec(dllexport) LLSPEC_SPECIALIZE int f(LLSPEC_INDEX int n) { return n; }";
+    let folder = Folder::new();
+    folder.write("k.c", source).run("llspec k.c --target x86_64-pc-windows-msvc --lanes 1,8");
+    import_library(&folder, "i386:x86-64", "getenv _write");
+    folder.run("lld-link-22 /dll /noentry /out:k.dll /wholearchive:libk.a imports.lib");
+    let exports = folder.run("llvm-readobj-22 --coff-exports k.dll");
+    for name in ["f", "f_dispatch", "f_x8", "k_select", "k_variant"] {
+        assert!(exports.contains(&format!("Name: {name}\n")), "{name}: {exports}");
+    }
+}
+
 fn import_library(folder: &Folder, machine: &str, symbols: &str) {
     folder.write("imports.def", format!("LIBRARY msvcrt.dll\nEXPORTS {symbols}\n"));
     folder.run(&format!("llvm-dlltool-22 -m {machine} -d imports.def -l imports.lib"));

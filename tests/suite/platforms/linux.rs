@@ -118,7 +118,8 @@ fn the_c_library_may_call_a_dispatched_function() {
 
 #[test]
 fn aarch64_detects_its_optional_features() {
-    let folder = specialized(ARM, "--emit lib,asm");
+    let folder = specialized(&format!("{ARM} -fPIC"), "--emit lib,asm");
+    folder.run("ld.lld-22 -shared --whole-archive libkernel.a -o libso.so");
     assert!(
         folder.read("kernel.dotprod.s").contains("udot") && !folder.read("kernel.neon.s").contains("udot")
     );
@@ -128,8 +129,8 @@ fn aarch64_detects_its_optional_features() {
         ("max,sve=off", "i8mm 4"),
         ("max", "sve2 4"),
     ];
-    for mode in ["-static", "-pie"] {
-        folder.run(&format!("clang-22 {ARM} -fuse-ld=lld -DEARLY main.c libkernel.a {mode}"));
+    for library in ["libkernel.a -static", "libkernel.a -pie", "libso.so -Wl,-rpath,."] {
+        folder.run(&format!("clang-22 {ARM} -fuse-ld=lld -DEARLY main.c {library}"));
         assert_choices(&folder, "qemu-aarch64 -L /usr/aarch64-linux-gnu", &expected);
     }
 
