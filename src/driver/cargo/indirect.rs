@@ -1,6 +1,6 @@
 //! Finds what a call through `dyn` or a function pointer may reach. One that it misses runs unspecialized.
 
-use super::program::{Program, Symbol};
+use super::program::{Origin, Program, Symbol};
 use crate::diagnostic::Result;
 use crate::llvm::{Layout, ModuleExt, Value};
 use crate::symbol::readable;
@@ -34,8 +34,8 @@ impl<'c> Targets<'c> {
     }
 
     fn find(&self, program: &Program<'_, 'c>) -> Result<IndexSet<(Symbol<'c>, Option<u64>)>> {
-        let (near, far): (Vec<_>, Vec<_>) = (0..program.units.len())
-            .partition(|unit| program.units[*unit].is_own || self.marked.contains(unit));
+        let (near, far): (Vec<_>, Vec<_>) = program.editable()
+            .partition(|unit| program.units[*unit].origin == Origin::Own || self.marked.contains(unit));
         let mut all = IndexSet::new();
         for &unit in near.iter().chain(&far) {
             // Variables are read at once. Reading every body of every dependency would take too long.

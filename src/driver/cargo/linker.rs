@@ -35,11 +35,12 @@ fn prepare(
 ) -> Result<(Vec<OsString>, Vec<Diagnostic>)> {
     let (in_file, words) = expand(words)?;
     let (places, mut inputs): (Vec<usize>, Vec<Input>) = (0..words.len())
-        .filter(|&at| is_crate_code(&words[at]) && (at == 0 || words[at - 1] != "-o"))
+        .filter(|&at| may_hold_bitcode(&words[at]) && (at == 0 || words[at - 1] != "-o"))
         .map(|at| Input::read(words[at].as_ref()).map(|input| (at, input)))
-        .filter_ok(|(_, input)| input.members.iter().any(Member::is_bitcode))
         .try_collect()?;
 
+    let first = inputs.iter().position(|input| input.members.iter().any(Member::is_bitcode));
+    let first = first.map(|input| places[input]);
     let reads_bitcode = is_rust_lld(&words);
     let (mut objects, warnings) = specialize::run(&mut inputs, session, link)?;
     objects.extend(lto::compile(&mut inputs, reads_bitcode, session, link)?);
@@ -56,7 +57,7 @@ fn prepare(
         let path = input.path.clone();
         line[at] = input.bytes()?.map(|bytes| save(&path, &bytes)).into_iter().try_collect()?;
     }
-    if let Some(&first) = places.first() {
+    if let Some(first) = first {
         // Ahead of every archive, so that the linker looks in all of them for what these need.
         line.insert(first, objects.iter().map(|file| save(file.name.as_ref(), &file.bytes)).try_collect()?);
     }
@@ -99,11 +100,13 @@ fn expand(words: Vec<OsString>) -> Result<(bool, Vec<OsString>)> {
     Ok((true, inner.into_iter().map_into().collect()))
 }
 
-/// The standard library is compiled already, and stays as it is.
-fn is_crate_code(word: &OsString) -> bool {
+/// Of the standard library, which is compiled already, only `core` and `alloc` are ever read.
+fn may_hold_bitcode(word: &OsString) -> bool {
     let path = PathBuf::from(word);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_standard = path.ancestors().nth(3).is_some_and(|folder| folder.ends_with("lib/rustlib"));
-    path.extension().is_some_and(|kind| kind == "o" || kind == "rlib") && !is_standard && path.is_file()
+    let is_read = !is_standard || name.starts_with("libcore-") || name.starts_with("liballoc-");
+    (name.ends_with(".o") || name.ends_with(".rlib")) && is_read && path.is_file()
 }
 
 /// Only rustc's own linker is sure to read rustc's bitcode.

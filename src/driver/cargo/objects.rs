@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::output::File;
 use ar_archive_writer::{ArchiveKind, DEFAULT_OBJECT_READER, NewArchiveMember, write_archive_to_stream};
 use object::read::archive::ArchiveFile;
+use object::{Object, ObjectSection};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,12 @@ pub struct Member {
 impl Member {
     pub fn is_bitcode(&self) -> bool {
         self.file.bytes.starts_with(b"BC\xc0\xde")
+    }
+
+    /// The bitcode that comes with the objects of `core` and `alloc`. Unlike `std`, they have no state.
+    pub fn standard_bitcode(&self) -> Option<&[u8]> {
+        ["core-", "alloc-"].iter().find(|name| self.file.name.starts_with(*name))?;
+        object::File::parse(&*self.file.bytes).ok()?.section_by_name(".llvmbc")?.data().ok()
     }
 }
 

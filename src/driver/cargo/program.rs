@@ -20,10 +20,19 @@ pub struct Program<'p, 'c> {
 pub struct Unit<'p, 'c> {
     /// The position of its input, and its own among that input's members.
     pub place: (usize, usize),
-    /// Whether it is of the crate that is being linked.
-    pub is_own: bool,
+    pub origin: Origin,
     member: &'p Member,
+    bitcode: &'p [u8],
     module: OnceCell<Module<'c>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The crate that is being linked.
+    Own,
+    Dependency,
+    /// The standard library, whose code may be copied but not changed.
+    Standard,
 }
 
 /// A global, with the position of the unit that holds it.
@@ -36,12 +45,13 @@ pub struct Symbol<'c> {
 impl<'p, 'c> Program<'p, 'c> {
     pub fn new(context: &'c Context, inputs: &'p [Input]) -> Self {
         let units = inputs.iter().enumerate().flat_map(|(outer, input)| {
-            let members = input.members.iter().enumerate().filter(|(_, member)| member.is_bitcode());
-            members.map(move |(inner, member)| Unit {
-                place: (outer, inner),
-                is_own: !input.is_archive,
-                member,
-                module: OnceCell::new(),
+            input.members.iter().enumerate().filter_map(move |(inner, member)| {
+                let (origin, bitcode) = match member.is_bitcode() {
+                    true if input.is_archive => (Origin::Dependency, &member.file.bytes[..]),
+                    true => (Origin::Own, &member.file.bytes[..]),
+                    false => (Origin::Standard, member.standard_bitcode()?),
+                };
+                Some(Unit { place: (outer, inner), origin, member, bitcode, module: OnceCell::new() })
             })
         });
         Self { context, units: units.collect(), homes: HashMap::new() }
@@ -60,19 +70,28 @@ impl<'p, 'c> Program<'p, 'c> {
         Ok(())
     }
 
-    /// The units with this text in a symbol. Bitcode holds its symbols as plain bytes.
+    /// The units that are yet to be compiled.
+    pub fn editable(&self) -> impl Iterator<Item = usize> {
+        (0..self.units.len()).filter(|&unit| self.units[unit].origin != Origin::Standard)
+    }
+
+    /// Those of them with this text in a symbol. Bitcode holds its symbols as plain bytes.
     pub fn naming(&self, text: &str) -> Vec<usize> {
         let finder = memmem::Finder::new(text);
-        (0..self.units.len()).filter(|&at| finder.find(&self.units[at].member.file.bytes).is_some()).collect()
+        self.editable().filter(|&unit| finder.find(self.units[unit].bitcode).is_some()).collect()
+    }
+
+    pub fn is_standard(&self, symbol: Symbol) -> bool {
+        self.units[symbol.unit].origin == Origin::Standard
     }
 
     /// A module whose bodies may not have been read.
     pub fn module(&self, unit: usize) -> Result<&Module<'c>> {
-        let Unit { member, module, .. } = &self.units[unit];
+        let Unit { bitcode, module, .. } = &self.units[unit];
         match module.get() {
             Some(module) => Ok(module),
             None => {
-                let opened = lazy::open(self.context, &member.file.bytes).map_err(self.damaged(unit))?;
+                let opened = lazy::open(self.context, bitcode).map_err(self.damaged(unit))?;
                 Ok(module.get_or_init(|| opened))
             }
         }

@@ -12,11 +12,15 @@ use inkwell::values::UnnamedAddress;
 /// Where the walk has stopped, a function up to this long is still copied, for the optimizer to inline.
 const SMALL: usize = 100;
 
-/// Whether the walk goes through unmarked functions.
+/// How far the walk goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
+    /// Through marked functions.
     Shallow,
+    /// Through unmarked ones too.
     Deep,
+    /// Into the standard library too, since evaluation must run all that a function calls.
+    Whole,
 }
 
 #[derive(Default)]
@@ -63,8 +67,12 @@ impl<'c> Reach<'c> {
             return Ok(());
         }
         self.moved.insert(function);
-        let deep = mark == "multiversion" || mark == "eval";
-        self.pending.push((function, if deep { Depth::Deep } else { Depth::Shallow }));
+        let depth = match mark {
+            "eval" => Depth::Whole,
+            "multiversion" => Depth::Deep,
+            _ => Depth::Shallow,
+        };
+        self.pending.push((function, depth));
         if mark != "eval" {
             return Ok(());
         }
@@ -116,7 +124,7 @@ impl<'c> Reach<'c> {
                     program
                         .definition(unit, callee)?
                         .map_or(Ok(()), |callee| self.call(program, callee, depth))?;
-                } else if depth == Depth::Deep && !callee.is_inline_asm() {
+                } else if depth >= Depth::Deep && !callee.is_inline_asm() {
                     for target in targets.of(program, user)? {
                         self.targets.insert(target);
                         self.shared.insert(target);
@@ -129,7 +137,7 @@ impl<'c> Reach<'c> {
             for global in
                 operands.into_iter().filter(|operand| operand.is_constant()).flat_map(Value::globals_within)
             {
-                program.definition(unit, global)?.into_iter().for_each(|global| self.address(global));
+                program.definition(unit, global)?.into_iter().for_each(|global| self.address(program, global));
             }
         }
         Ok(())
@@ -144,7 +152,9 @@ impl<'c> Reach<'c> {
             false
         } else if function.is_local() || self.inlined.contains(&callee) {
             true
-        } else if function.has(Place::Function, "cold") {
+        } else if depth == Depth::Whole {
+            !function.has(Place::Function, "noreturn")
+        } else if function.has(Place::Function, "cold") || program.is_standard(callee) {
             false
         } else {
             program.read_body(callee)?;
@@ -158,8 +168,11 @@ impl<'c> Reach<'c> {
         Ok(())
     }
 
-    fn address(&mut self, global: Symbol<'c>) {
+    fn address(&mut self, program: &Program<'_, 'c>, global: Symbol<'c>) {
         let value = global.value;
+        if program.is_standard(global) && value.is_local() {
+            return self.pending.push((global, Depth::Shallow));
+        }
         let contents = value.is_variable().then(|| value.initializer()).flatten();
         let contents = contents.filter(|_| value.is_read_only() && !value.is_replaceable());
         let is_copyable = contents.is_some() && value.unnamed_address() == UnnamedAddress::Global;

@@ -48,7 +48,7 @@ fn extract(
     let context = Context::create();
     let mut program = Program::new(&context, inputs);
     let marked = program.naming(marks::rust::MARKER);
-    if program.units.is_empty() || marked.is_empty() && options.marks.is_empty() {
+    if program.editable().next().is_none() || marked.is_empty() && options.marks.is_empty() {
         return Ok((None, Vec::new()));
     }
     program.index()?;

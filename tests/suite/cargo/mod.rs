@@ -24,7 +24,7 @@ fn agrees_with_plain_cargo(project: &Project, profile: &str, folder: &str) {
     project.run(&format!("cargo llspec build -p app --profile {profile} --deny-warnings"));
     for (variant, lanes) in variants() {
         let expected = plain.replace("in generic", &format!("in {variant}"));
-        let chosen = project.ends(&format!("env LLSPEC_VARIANT={variant} $TARGET/{folder}/app"), 0);
+        let chosen = project.ends(&format!("LLSPEC_VARIANT={variant} $TARGET/{folder}/app"), 0);
         assert_eq!(chosen, (expected.clone(), format!("{lanes} lanes\n")));
         assert_eq!(
             project.run(&format!("$TARGET/{folder}/app {variant}")),
@@ -60,7 +60,7 @@ fn a_debug_build_is_specialized_and_keeps_its_lines() {
 #[test]
 fn tests_doctests_and_benches_are_specialized() {
     let project = workspace();
-    let tests = project.run("env LLSPEC_VARIANT=x1 cargo llspec test --profile fast --test marked");
+    let tests = project.run("LLSPEC_VARIANT=x1 cargo llspec test --profile fast --test marked");
     assert!(tests.contains("a_test_runs_a_variant ... ok"), "{tests}");
     let doctests = project.run("cargo llspec test --profile fast -p helper --doc");
     assert!(doctests.contains("1 passed"), "{doctests}");
@@ -75,7 +75,7 @@ fn c_links_the_static_and_the_dynamic_library() {
         project.run(&format!("cc ffi/main.c $TARGET/fast/{library} -o main"));
         for (variant, lanes) in variants() {
             let expected = format!("in {variant}\n8 12 {}\n", 10u32.next_multiple_of(lanes));
-            assert_eq!(project.run(&format!("env LLSPEC_VARIANT={variant} ./main")), expected);
+            assert_eq!(project.run(&format!("LLSPEC_VARIANT={variant} ./main")), expected);
         }
     }
 }
@@ -124,7 +124,7 @@ fn the_users_flags_linker_and_fat_lto_are_kept() {
         .write("my linker", "#!/bin/sh\ntouch linked\nexec cc \"$@\" -fuse-ld=bfd\n")
         .write(".cargo/config.toml", "[target.'cfg(all())']\nlinker = \"./my linker\"\n")
         .run("chmod +x 'my linker'");
-    assert_eq!(project.run("env 'RUSTFLAGS=--cfg mine' cargo llspec run --release"), "297 true\n");
+    assert_eq!(project.run("RUSTFLAGS='--cfg mine' cargo llspec run --release"), "297 true\n");
     assert!(project.path("linked").exists());
     let ir = project.run("cat $TARGET/llspec/own/llspec_own.x8.ll");
     assert!(ir.contains("llvm.ctpop.v4i64") || !cfg!(target_arch = "x86_64"), "{ir}");
@@ -144,6 +144,8 @@ fn explain_shows_the_walk_and_lane_loops_are_whole_vectors() {
     if cfg!(target_arch = "x86_64") {
         assert!(!body("8detected17").contains("CACHE"), "{}", body("8detected17"));
     }
+    let base = project.run("cat $TARGET/llspec/app/llspec_app.base.ll");
+    assert!(base.contains("i32 704041174"), "`triangle` was not evaluated");
     let nothing = project.ends("cargo llspec explain -p helper --profile fast", 1).1;
     assert!(nothing.contains("nothing that was linked has a mark"), "{nothing}");
 }
@@ -154,7 +156,7 @@ fn safe_chacha20_passes_the_rfc_with_no_bounds_check_left() {
     let test =
         "cargo llspec test --test rfc --config profile.dev.opt-level=3 --lanes 1,8 --emit ll --deny-warnings";
     for (variant, _) in variants() {
-        assert!(project.run(&format!("env LLSPEC_VARIANT={variant} {test}")).contains("3 passed"));
+        assert!(project.run(&format!("LLSPEC_VARIANT={variant} {test}")).contains("3 passed"));
     }
     let ir = project.run("cat $TARGET/llspec/rfc/llspec_rfc.x8.ll");
     assert!(ir.contains("llvm.fshl.v8i32") && !ir.contains("panic_bounds_check"), "{ir}");
@@ -194,7 +196,7 @@ fn llspec_reads_the_ir_of_plain_rustc() {
         project.run("cc main.c -Iout out/libhelper.a -o main");
         for (variant, lanes) in variants() {
             project.ends(
-                &format!("env LLSPEC_VARIANT={variant} ./main"),
+                &format!("LLSPEC_VARIANT={variant} ./main"),
                 21 + 9u32.next_multiple_of(lanes) as i32,
             );
         }

@@ -28,11 +28,12 @@ impl Project {
         Self { folder, _turn }
     }
 
-    /// A command line that finds the `llspec` and `cargo llspec` under test.
+    /// A shell's command line that finds the `llspec` and `cargo llspec` under test.
     pub fn command(&self, line: &str) -> Command {
         let path = env::var_os("PATH").unwrap();
         let path = [Path::new(LLSPEC).parent().unwrap().into()].into_iter().chain(env::split_paths(&path));
-        let mut command = self.folder.command(&line.replace("$TARGET", TARGET));
+        let mut command = self.folder.command("sh -c");
+        command.arg(line).env("TARGET", TARGET);
         command.env("PATH", env::join_paths(path).unwrap()).env_remove("RUSTFLAGS");
         command.envs([
             ("CARGO_TARGET_DIR", TARGET),

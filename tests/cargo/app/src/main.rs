@@ -27,7 +27,9 @@ fn lanes(#[llspec_rt::index] lanes: u8) -> u8 {
 
 #[llspec_rt::eval]
 fn triangle(n: u32) -> u32 {
-    (1..=n).fold(0, |sum: u32, term| sum.wrapping_add(term) ^ (sum >> 20))
+    let mut terms = Vec::new();
+    (1..=n as usize).for_each(|term| terms.push(term));
+    terms.into_iter().fold(0, |sum: u32, term| sum.wrapping_add(term as u32) ^ (sum >> 20))
 }
 
 fn main() {
