@@ -7,7 +7,7 @@ use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
 use itertools::Itertools;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 pub fn run(words: Vec<OsString>) -> Result<ExitCode> {
@@ -41,7 +41,7 @@ fn prepare(
 
     let first = inputs.iter().position(|input| input.members.iter().any(Member::is_bitcode));
     let first = first.map(|input| places[input]);
-    let reads_bitcode = is_rust_lld(&words);
+    let reads_bitcode = is_rust_lld(&link.linker, &words);
     let (mut objects, warnings) = specialize::run(&mut inputs, session, link)?;
     objects.extend(lto::compile(&mut inputs, reads_bitcode, session, link)?);
 
@@ -100,17 +100,17 @@ fn expand(words: Vec<OsString>) -> Result<(bool, Vec<OsString>)> {
     Ok((true, inner.into_iter().map_into().collect()))
 }
 
-/// Of the standard library, which is compiled already, only `core` and `alloc` are ever read.
 fn may_hold_bitcode(word: &OsString) -> bool {
-    let path = PathBuf::from(word);
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_standard = path.ancestors().nth(3).is_some_and(|folder| folder.ends_with("lib/rustlib"));
-    let is_read = !is_standard || name.starts_with("libcore-") || name.starts_with("liballoc-");
-    (name.ends_with(".o") || name.ends_with(".rlib")) && is_read && path.is_file()
+    let path = Path::new(word);
+    path.extension().is_some_and(|kind| kind == "o" || kind == "rlib") && path.is_file()
 }
 
-/// Only rustc's own linker is sure to read rustc's bitcode.
-fn is_rust_lld(words: &[OsString]) -> bool {
+/// Only rustc's own linker is sure to read rustc's bitcode, and only a C compiler is sure to run it when told.
+fn is_rust_lld(driver: &Path, words: &[OsString]) -> bool {
+    let name = driver.file_name().unwrap_or_default().to_string_lossy();
+    if !name.split('-').any(|part| ["cc", "gcc", "clang"].contains(&part)) {
+        return false;
+    }
     let words = words.iter().map(|word| word.to_string_lossy()).collect_vec();
     let choice = words.iter().rfind(|word| word.starts_with("-fuse-ld=") || word.starts_with("--ld-path="));
     let folders = words.iter().filter(|word| word.starts_with("-B")).collect_vec();

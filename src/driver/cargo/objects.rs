@@ -28,10 +28,17 @@ impl Member {
         self.file.bytes.starts_with(b"BC\xc0\xde")
     }
 
-    /// The bitcode that comes with the objects of `core` and `alloc`. Unlike `std`, they have no state.
-    pub fn standard_bitcode(&self) -> Option<&[u8]> {
-        ["core-", "alloc-"].iter().find(|name| self.file.name.starts_with(*name))?;
+    /// The bitcode that the objects of the standard library carry.
+    pub fn embedded_bitcode(&self) -> Option<&[u8]> {
+        self.symbols.iter().find(|symbol| self.may_lend(symbol))?;
         object::File::parse(&*self.file.bytes).ok()?.section_by_name(".llvmbc")?.data().ok()
+    }
+
+    /// Whether a copy of this compiled function would mean the same. `core` and `alloc` have no state. `std`
+    /// has, but it also holds instances of `Vec`'s insides, which other crates use.
+    pub fn may_lend(&self, symbol: &str) -> bool {
+        let is_stateless = self.file.name.starts_with("core-") || self.file.name.starts_with("alloc-");
+        is_stateless || symbol.starts_with("_R") && symbol.contains("5alloc7raw_vec") && !symbol.starts_with("_RI")
     }
 }
 

@@ -49,7 +49,7 @@ impl<'p, 'c> Program<'p, 'c> {
                 let (origin, bitcode) = match member.is_bitcode() {
                     true if input.is_archive => (Origin::Dependency, &member.file.bytes[..]),
                     true => (Origin::Own, &member.file.bytes[..]),
-                    false => (Origin::Standard, member.standard_bitcode()?),
+                    false => (Origin::Standard, member.embedded_bitcode()?),
                 };
                 Some(Unit { place: (outer, inner), origin, member, bitcode, module: OnceCell::new() })
             })
@@ -60,8 +60,11 @@ impl<'p, 'c> Program<'p, 'c> {
     /// Learns where each symbol is. An archive's index tells, and a loose object must be opened.
     pub fn index(&mut self) -> Result<()> {
         for position in (0..self.units.len()).rev() {
-            let mut symbols = self.units[position].member.symbols.clone();
-            if symbols.is_empty() {
+            let Unit { member, origin, .. } = self.units[position];
+            let mut symbols = member.symbols.clone();
+            if origin == Origin::Standard {
+                symbols.retain(|symbol| member.may_lend(symbol));
+            } else if symbols.is_empty() {
                 let globals = self.module(position)?.globals().into_iter();
                 symbols.extend(globals.filter(|&g| is_definition(g) && !g.is_local()).map(Value::name));
             }

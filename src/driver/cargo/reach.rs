@@ -12,6 +12,9 @@ use inkwell::values::UnnamedAddress;
 /// Where the walk has stopped, a function up to this long is still copied, for the optimizer to inline.
 const SMALL: usize = 100;
 
+/// The most targets that a variant compares a function pointer with.
+const GUESSES: usize = 8;
+
 /// How far the walk goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
@@ -125,11 +128,7 @@ impl<'c> Reach<'c> {
                         .definition(unit, callee)?
                         .map_or(Ok(()), |callee| self.call(program, callee, depth))?;
                 } else if depth >= Depth::Deep && !callee.is_inline_asm() {
-                    for target in targets.of(program, user)? {
-                        self.targets.insert(target);
-                        self.shared.insert(target);
-                        self.pending.push((target, depth));
-                    }
+                    self.call_any(program, targets.of(program, user)?, depth)?;
                 } else if callee.is_constant() {
                     operands.push(callee);
                 }
@@ -162,8 +161,22 @@ impl<'c> Reach<'c> {
         };
         if wanted || self.moved.contains(&callee) {
             self.pending.push((callee, depth));
-        } else {
+        } else if function.is_local() {
             self.shared.insert(callee);
+        }
+        Ok(())
+    }
+
+    fn call_any(&mut self, program: &Program<'_, 'c>, targets: IndexSet<Symbol<'c>>, depth: Depth) -> Result<()> {
+        for &target in &targets {
+            program.read_body(target)?;
+            // A call guesses among few targets. The rest become dispatchers, which only llspec's own can.
+            if targets.len() > GUESSES && !program.is_standard(target) && is_substantial(target.value) {
+                self.moved.insert(target);
+            }
+            self.targets.insert(target);
+            self.shared.insert(target);
+            self.pending.push((target, depth));
         }
         Ok(())
     }
@@ -184,4 +197,15 @@ impl<'c> Reach<'c> {
             self.pending.push((global, Depth::Shallow));
         }
     }
+}
+
+/// Whether the program loses little if it can no longer inline the function.
+fn is_substantial(function: Value) -> bool {
+    let is_out_of_line = |call: &Value| call.intrinsic().is_none() && !call.call_has(Place::Function, "cold");
+    let mut earlier = IndexSet::new();
+    let has_loop = function.blocks().into_iter().any(|block| {
+        earlier.insert(block);
+        block.successors().iter().any(|next| earlier.contains(next))
+    });
+    has_loop || function.calls().iter().any(is_out_of_line) || function.instructions().len() > SMALL
 }

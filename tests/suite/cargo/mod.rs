@@ -18,20 +18,20 @@ fn workspace() -> Project {
 }
 
 /// Each line of the program names the variant that computed it, which is all that may differ.
-fn agrees_with_plain_cargo(project: &Project, profile: &str, folder: &str) {
-    let plain = project.run(&format!("cargo run -p app --profile {profile}"));
+fn agrees_with_plain_cargo(project: &Project, flags: &str) {
+    let plain = project.run(&format!("cargo run -p app {flags}"));
     assert!(plain.ends_with("variant in generic\n"), "{plain}");
-    project.run(&format!("cargo llspec build -p app --profile {profile} --deny-warnings"));
+    project.run(&format!("cargo llspec build -p app {flags} --deny-warnings"));
     for (variant, lanes) in variants() {
         let expected = plain.replace("in generic", &format!("in {variant}"));
-        let chosen = project.ends(&format!("LLSPEC_VARIANT={variant} $TARGET/{folder}/app"), 0);
+        let chosen = project.ends(&format!("LLSPEC_VARIANT={variant} $TARGET/debug/app"), 0);
         assert_eq!(chosen, (expected.clone(), format!("{lanes} lanes\n")));
         assert_eq!(
-            project.run(&format!("$TARGET/{folder}/app {variant}")),
+            project.run(&format!("$TARGET/debug/app {variant}")),
             format!("selected Ok(())\n{expected}")
         );
     }
-    let unknown = project.run(&format!("$TARGET/{folder}/app x3"));
+    let unknown = project.run(&format!("$TARGET/debug/app x3"));
     assert!(
         unknown.starts_with("selected Err")
             && unknown.ends_with(&format!("{}\n", variants().pop().unwrap().0))
@@ -41,16 +41,16 @@ fn agrees_with_plain_cargo(project: &Project, profile: &str, folder: &str) {
 #[test]
 fn every_kind_of_call_runs_in_each_variant() {
     let project = workspace();
-    agrees_with_plain_cargo(&project, "fast", "fast");
+    agrees_with_plain_cargo(&project, "");
     // The two builds share a target folder, and neither takes the other's files for its own.
-    assert!(project.run("cargo run -p app --profile fast").ends_with("in generic\n"));
-    assert!(project.run("cargo llspec run -p app --profile fast -- x1").ends_with("in x1\n"));
+    assert!(project.run("cargo run -p app").ends_with("in generic\n"));
+    assert!(project.run("cargo llspec run -p app -- x1").ends_with("in x1\n"));
 }
 
 #[test]
 fn a_debug_build_is_specialized_and_keeps_its_lines() {
     let project = workspace();
-    agrees_with_plain_cargo(&project, "dev", "debug");
+    agrees_with_plain_cargo(&project, "--config profile.dev.opt-level=0 --config profile.dev.debug=true");
     let symbols = project.run("llvm-nm-22 $TARGET/debug/app");
     let clone = symbols.lines().find(|line| line.contains("recursion") && line.contains("x8")).unwrap();
     let place = project.run(&format!("llvm-symbolizer-22 -e $TARGET/debug/app 0x{}", &clone[..16]));
@@ -60,19 +60,19 @@ fn a_debug_build_is_specialized_and_keeps_its_lines() {
 #[test]
 fn tests_doctests_and_benches_are_specialized() {
     let project = workspace();
-    let tests = project.run("LLSPEC_VARIANT=x1 cargo llspec test --profile fast --test marked");
+    let tests = project.run("LLSPEC_VARIANT=x1 cargo llspec test --test marked");
     assert!(tests.contains("a_test_runs_a_variant ... ok"), "{tests}");
-    let doctests = project.run("cargo llspec test --profile fast -p helper --doc");
+    let doctests = project.run("cargo llspec test -p helper --doc");
     assert!(doctests.contains("1 passed"), "{doctests}");
-    assert_eq!(project.run("cargo llspec bench --lanes 1 --profile fast --bench marked"), "measured in x1\n");
+    assert_eq!(project.run("cargo llspec bench --lanes 1 --profile dev --bench marked"), "measured in x1\n");
 }
 
 #[test]
 fn c_links_the_static_and_the_dynamic_library() {
     let project = workspace();
-    project.run("cargo llspec build -p ffi --profile fast");
+    project.run("cargo llspec build -p ffi");
     for library in ["libffi.a", "libffi.so"] {
-        project.run(&format!("cc ffi/main.c $TARGET/fast/{library} -o main"));
+        project.run(&format!("cc ffi/main.c $TARGET/debug/{library} -o main"));
         for (variant, lanes) in variants() {
             let expected = format!("in {variant}\n8 12 {}\n", 10u32.next_multiple_of(lanes));
             assert_eq!(project.run(&format!("LLSPEC_VARIANT={variant} ./main")), expected);
@@ -83,7 +83,7 @@ fn c_links_the_static_and_the_dynamic_library() {
 #[test]
 fn a_change_of_settings_links_again_and_nothing_else_does() {
     let project = workspace();
-    let bench = || project.ends("cargo llspec bench --profile fast --bench marked", 0);
+    let bench = || project.ends("cargo llspec bench --profile dev --bench marked", 0);
     let only = |name: &str| format!("version = 1\n[[variant]]\nname = \"{name}\"\n");
     project.write("llspec.toml", only("first"));
     assert_eq!(bench().0, "measured in first\n");
@@ -97,7 +97,7 @@ fn a_change_of_settings_links_again_and_nothing_else_does() {
     project.write("app/llspec.toml", "version = 1\nlanes = [0]\n");
     assert!(project.ends("cargo llspec build", 2).1.contains("app/llspec.toml:2"));
     project.write("app/llspec.toml", format!("{}features = [\"+avx3\"]\n", only("third")));
-    let messages = project.ends("cargo llspec bench --profile fast --bench marked", 101).1;
+    let messages = project.ends("cargo llspec bench --profile dev --bench marked", 101).1;
     assert!(
         messages.contains("error: unknown feature `avx3`") && !messages.contains("linking"),
         "{messages}"
@@ -133,7 +133,7 @@ fn the_users_flags_linker_and_fat_lto_are_kept() {
 #[test]
 fn explain_shows_the_walk_and_lane_loops_are_whole_vectors() {
     let project = workspace();
-    let text = project.run("cargo llspec explain -p app --profile fast --emit ll");
+    let text = project.run("cargo llspec explain -p app --emit ll");
     assert!(text.contains("app::walk::dependency") && text.contains("helper::bits"), "{text}");
     let ir = project.run("cat $TARGET/llspec/app/llspec_app.x8.ll");
     let body = |name: &str| {
@@ -146,15 +146,14 @@ fn explain_shows_the_walk_and_lane_loops_are_whole_vectors() {
     }
     let base = project.run("cat $TARGET/llspec/app/llspec_app.base.ll");
     assert!(base.contains("i32 704041174"), "`triangle` was not evaluated");
-    let nothing = project.ends("cargo llspec explain -p helper --profile fast", 1).1;
+    let nothing = project.ends("cargo llspec explain -p helper", 1).1;
     assert!(nothing.contains("nothing that was linked has a mark"), "{nothing}");
 }
 
 #[test]
 fn safe_chacha20_passes_the_rfc_with_no_bounds_check_left() {
     let project = Project::copy("examples/rust-chacha20");
-    let test =
-        "cargo llspec test --test rfc --config profile.dev.opt-level=3 --lanes 1,8 --emit ll --deny-warnings";
+    let test =         "cargo llspec test --test rfc --config profile.dev.opt-level=3 --config profile.dev.debug=false --lanes 1,8 --emit ll --deny-warnings";
     for (variant, _) in variants() {
         assert!(project.run(&format!("LLSPEC_VARIANT={variant} {test}")).contains("3 passed"));
     }
@@ -191,7 +190,7 @@ fn llspec_reads_the_ir_of_plain_rustc() {
         [("helper.ll", "--emit=llvm-ir"), ("helper.bc", "-Clinker-plugin-lto --emit=llvm-bc")]
     {
         let path = project.path(file);
-        project.run(&format!("cargo rustc -p helper --profile fast -- -Cdebug-assertions=no -Coverflow-checks=no -Ccodegen-units=1 {flags}={}", path.display()));
+        project.run(&format!("cargo rustc -p helper -- -Cdebug-assertions=no -Coverflow-checks=no -Ccodegen-units=1 {flags}={}", path.display()));
         project.run(&format!("llspec {file} -o out"));
         project.run("cc main.c -Iout out/libhelper.a -o main");
         for (variant, lanes) in variants() {

@@ -43,6 +43,7 @@ fn main() {
     show("marked dependency", helper::marked(words));
     show("own dyn", walk::dynamic(black_box(&Zeros), words));
     show("dependency's dyn", walk::dynamic(&*helper::masked(0xff00), words));
+    walk::crowd().iter().for_each(|measure| show("crowd", walk::among_many(black_box(*measure), words, 3)));
     show("pointer", walk::pointer(black_box(helper::bits), words));
     show("method", walk::Series(words).largest::<3>(0));
     show("lanes", walk::Series(words).mixed_dispatch((5, 6)));

@@ -39,6 +39,26 @@ pub fn dynamic(measure: &dyn Measure, words: &[u64]) -> Answer {
     measure.of(words)
 }
 
+pub trait Shifted {
+    fn of(&self, words: &[u64], by: u8) -> Answer;
+}
+
+impl<const N: usize> Shifted for [(); N] {
+    fn of(&self, words: &[u64], by: u8) -> Answer {
+        (words.iter().map(|word| (word >> N << (by & 7)).count_ones()).fold(0, u32::wrapping_add), variant_name())
+    }
+}
+
+/// More implementations than one call guesses among.
+pub fn crowd() -> [&'static dyn Shifted; 10] {
+    [&[(); 0], &[(); 1], &[(); 2], &[(); 3], &[(); 4], &[(); 5], &[(); 6], &[(); 7], &[(); 8], &[(); 9]]
+}
+
+#[multiversion]
+pub fn among_many(measure: &dyn Shifted, words: &[u64], by: u8) -> Answer {
+    measure.of(words, by)
+}
+
 #[multiversion]
 pub fn pointer(measure: fn(&[u64]) -> Answer, words: &[u64]) -> Answer {
     measure(words)
