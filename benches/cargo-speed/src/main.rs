@@ -10,7 +10,9 @@ const BITS: usize = 1 << 16;
 #[llspec_rt::multiversion]
 fn most_alike(sets: &[FixedBitSet]) -> Option<(usize, usize)> {
     let pairs = (0..sets.len()).cartesian_product(0..sets.len()).filter(|(a, b)| a < b);
-    pairs.max_by_key(|&(a, b)| sets[a].intersection_count(&sets[b]) * 1000 / sets[a].union_count(&sets[b]).max(1))
+    pairs.max_by_key(|&(a, b)| {
+        sets[a].intersection_count(&sets[b]) * 1000 / sets[a].union_count(&sets[b]).max(1)
+    })
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -90,7 +90,10 @@ fn distance(left: &[u64], right: &[u64]) -> u32 {
 
 fn weighted(words: &[u32], weights: &[u32]) -> u32 {
     if words.len() <= 512 {
-        return words.iter().zip(weights).fold(0, |sum, (word, weight)| sum.wrapping_add(word.wrapping_mul(*weight)));
+        return words
+            .iter()
+            .zip(weights)
+            .fold(0, |sum, (word, weight)| sum.wrapping_add(word.wrapping_mul(*weight)));
     }
     let half = words.len() / 2;
     weighted(&words[..half], &weights[..half]).rotate_left(1) ^ weighted(&words[half..], &weights[half..])
@@ -108,7 +111,9 @@ impl Expression {
         match self {
             Self::Column => column.to_vec(),
             Self::Floor(inner) => inner.over(column).into_iter().map(f32::floor).collect(),
-            Self::Scale(inner, by, plus) => inner.over(column).into_iter().map(|x| x.mul_add(*by, *plus)).collect(),
+            Self::Scale(inner, by, plus) => {
+                inner.over(column).into_iter().map(|x| x.mul_add(*by, *plus)).collect()
+            }
             Self::Larger(left, right) => {
                 left.over(column).into_iter().zip(right.over(column)).map(|(a, b)| a.max(b)).collect()
             }

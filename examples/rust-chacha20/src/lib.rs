@@ -58,7 +58,8 @@ fn apply(text: &mut [u8], stream: &[u32]) {
 /// Makes `lanes` blocks of key stream.
 #[llspec_rt::specialize(no_dispatch)]
 fn blocks(#[index] lanes: usize, stream: &mut [Words; MOST_LANES], state: &Words) {
-    let start = |word: usize, lane: usize| state[word].wrapping_add(if word == COUNTER { lane as u32 } else { 0 });
+    let start =
+        |word: usize, lane: usize| state[word].wrapping_add(if word == COUNTER { lane as u32 } else { 0 });
     let mut x: Rows = [[0; MOST_LANES]; 16];
     for (word, row) in x.iter_mut().enumerate() {
         for (lane, value) in row[..lanes].iter_mut().enumerate() {

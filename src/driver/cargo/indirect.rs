@@ -34,7 +34,8 @@ impl<'c> Targets<'c> {
     }
 
     fn find(&self, program: &Program<'_, 'c>) -> Result<IndexSet<(Symbol<'c>, Option<u64>)>> {
-        let (near, far): (Vec<_>, Vec<_>) = program.editable()
+        let (near, far): (Vec<_>, Vec<_>) = program
+            .editable()
             .partition(|unit| program.units[*unit].origin == Origin::Own || self.marked.contains(unit));
         let mut all = IndexSet::new();
         for &unit in near.iter().chain(&far) {

@@ -38,7 +38,8 @@ impl Member {
     /// has, but it also holds instances of `Vec`'s insides, which other crates use.
     pub fn may_lend(&self, symbol: &str) -> bool {
         let is_stateless = self.file.name.starts_with("core-") || self.file.name.starts_with("alloc-");
-        is_stateless || symbol.starts_with("_R") && symbol.contains("5alloc7raw_vec") && !symbol.starts_with("_RI")
+        is_stateless
+            || symbol.starts_with("_R") && symbol.contains("5alloc7raw_vec") && !symbol.starts_with("_RI")
     }
 }
 

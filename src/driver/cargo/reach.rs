@@ -65,6 +65,8 @@ impl<'c> Reach<'c> {
     }
 
     fn start(&mut self, program: &Program<'_, 'c>, function: Symbol<'c>, mark: &str) -> Result<()> {
+        // Only then are all of its uses known.
+        program.whole(function.unit)?;
         if mark == "inline" {
             self.inlined.insert(function);
             return Ok(());
@@ -136,7 +138,10 @@ impl<'c> Reach<'c> {
             for global in
                 operands.into_iter().filter(|operand| operand.is_constant()).flat_map(Value::globals_within)
             {
-                program.definition(unit, global)?.into_iter().for_each(|global| self.address(program, global));
+                program
+                    .definition(unit, global)?
+                    .into_iter()
+                    .for_each(|global| self.address(program, global));
             }
         }
         Ok(())
@@ -167,7 +172,12 @@ impl<'c> Reach<'c> {
         Ok(())
     }
 
-    fn call_any(&mut self, program: &Program<'_, 'c>, targets: IndexSet<Symbol<'c>>, depth: Depth) -> Result<()> {
+    fn call_any(
+        &mut self,
+        program: &Program<'_, 'c>,
+        targets: IndexSet<Symbol<'c>>,
+        depth: Depth,
+    ) -> Result<()> {
         for &target in &targets {
             program.read_body(target)?;
             // A call guesses among few targets. The rest become dispatchers, which only llspec's own can.

@@ -153,7 +153,7 @@ fn explain_shows_the_walk_and_lane_loops_are_whole_vectors() {
 #[test]
 fn safe_chacha20_passes_the_rfc_with_no_bounds_check_left() {
     let project = Project::copy("examples/rust-chacha20");
-    let test =         "cargo llspec test --test rfc --config profile.dev.opt-level=3 --config profile.dev.debug=false --lanes 1,8 --emit ll --deny-warnings";
+    let test = "cargo llspec test --test rfc --config profile.dev.opt-level=3 --config profile.dev.debug=false --lanes 1,8 --emit ll --deny-warnings";
     for (variant, _) in variants() {
         assert!(project.run(&format!("LLSPEC_VARIANT={variant} {test}")).contains("3 passed"));
     }
@@ -194,10 +194,8 @@ fn llspec_reads_the_ir_of_plain_rustc() {
         project.run(&format!("llspec {file} -o out"));
         project.run("cc main.c -Iout out/libhelper.a -o main");
         for (variant, lanes) in variants() {
-            project.ends(
-                &format!("LLSPEC_VARIANT={variant} ./main"),
-                21 + 9u32.next_multiple_of(lanes) as i32,
-            );
+            project
+                .ends(&format!("LLSPEC_VARIANT={variant} ./main"), 21 + 9u32.next_multiple_of(lanes) as i32);
         }
     }
 }

@@ -55,7 +55,8 @@ fn main() {
     println!("state {first:?} {second:?} {third:?} {}", std::ptr::eq(first.2, second.2));
     std::panic::set_hook(Box::new(|_| ()));
     let guard = std::rc::Rc::new(());
-    let panicked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| walk::pick(guard.clone(), words, 400)));
+    let panicked =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| walk::pick(guard.clone(), words, 400)));
     println!("panic {:?} {}", panicked.unwrap_err().downcast::<String>(), std::rc::Rc::strong_count(&guard));
     println!("eval {}", triangle(100_000));
     assert_eq!((lanes(black_box(3)), variant_lanes()), (3, 1));

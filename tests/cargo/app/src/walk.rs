@@ -45,7 +45,10 @@ pub trait Shifted {
 
 impl<const N: usize> Shifted for [(); N] {
     fn of(&self, words: &[u64], by: u8) -> Answer {
-        (words.iter().map(|word| (word >> N << (by & 7)).count_ones()).fold(0, u32::wrapping_add), variant_name())
+        (
+            words.iter().map(|word| (word >> N << (by & 7)).count_ones()).fold(0, u32::wrapping_add),
+            variant_name(),
+        )
     }
 }
 

@@ -44,7 +44,8 @@ fn undetected() -> bool {
 
 pub fn run() {
     // SAFETY: the types have one size, and any bits are valid.
-    let vector = |first: f32| unsafe { transmute::<[f32; 8], __m256>(std::array::from_fn(|i| first * i as f32)) };
+    let vector =
+        |first: f32| unsafe { transmute::<[f32; 8], __m256>(std::array::from_fn(|i| first * i as f32)) };
     let (left, right) = (vector(black_box(1.5)), vector(black_box(100.0)));
     println!("vectors {:?}", plain(left, right));
     if is_x86_feature_detected!("avx") {
