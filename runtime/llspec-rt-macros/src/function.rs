@@ -93,16 +93,13 @@ impl Marked {
             }
         }
         let marks = [parse_quote!(::llspec_rt::__mark!(#mark);)].into_iter();
-        function
-            .block
-            .stmts
-            .splice(..0, marks.chain(indexes.into_iter().flat_map(|index| [index.check, index.mark])));
+        prepend(&mut function, marks.chain(indexes.into_iter().flat_map(|index| [index.check, index.mark])));
         quote!(#[inline(never)] #function)
     }
 
     pub fn inlined(self) -> TokenStream {
         let Self { mut function, indexes, .. } = self;
-        function.block.stmts.splice(..0, indexes.into_iter().map(|index| index.check));
+        prepend(&mut function, indexes.into_iter().map(|index| index.check));
         // rustc allows no `always` beside `target_feature`.
         let has_features = function.attrs.iter().any(|attribute| is_named(attribute, "target_feature"));
         if has_features { quote!(#[inline] #function) } else { quote!(#[inline(always)] #function) }
@@ -126,6 +123,13 @@ impl Index {
         let mark = parse_quote!(let #mutability #ident = ::llspec_rt::__mark!(#mark, #ident) as #ty;);
         Ok(Self { position, ident, name, check, mark })
     }
+}
+
+/// Puts statements first, but after the items that the body starts with, where clippy expects those.
+fn prepend(function: &mut ItemFn, statements: impl Iterator<Item = Stmt>) {
+    let body = &mut function.block.stmts;
+    let start = body.iter().take_while(|statement| matches!(statement, Stmt::Item(_))).count();
+    body.splice(start..start, statements);
 }
 
 /// The item as it would be without llspec.

@@ -198,7 +198,7 @@ impl<'c> Reach<'c> {
         }
         let contents = value.is_variable().then(|| value.initializer()).flatten();
         let contents = contents.filter(|_| value.is_read_only() && !value.is_replaceable());
-        let is_copyable = contents.is_some() && value.unnamed_address() == UnnamedAddress::Global;
+        let is_copyable = contents.is_some() && !has_identity(value);
         if !is_copyable {
             self.shared.insert(global);
         }
@@ -207,6 +207,20 @@ impl<'c> Reach<'c> {
             self.pending.push((global, Depth::Shallow));
         }
     }
+}
+
+/// Whether a constant is a `static`, or one points to it. Rust may copy any other into each function.
+fn has_identity(constant: Value) -> bool {
+    let mut holders = IndexSet::from([constant]);
+    let mut next = 0;
+    while let Some(&holder) = holders.get_index(next) {
+        if holder.is_variable() && holder.unnamed_address() != UnnamedAddress::Global {
+            return true;
+        }
+        holders.extend(holder.users().into_iter().filter(|user| user.is_constant() && !user.is_function()));
+        next += 1;
+    }
+    false
 }
 
 /// Whether the program loses little if it can no longer inline the function.

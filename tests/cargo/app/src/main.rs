@@ -53,6 +53,7 @@ fn main() {
 
     let (first, second, third) = (helper::count(words), walk::count(words), helper::count(words));
     println!("state {first:?} {second:?} {third:?} {}", std::ptr::eq(first.2, second.2));
+    println!("address {}", std::ptr::eq(walk::first_name(), black_box(&walk::NAMES)[0]));
     std::panic::set_hook(Box::new(|_| ()));
     let guard = std::rc::Rc::new(());
     let panicked =

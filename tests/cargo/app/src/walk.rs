@@ -72,6 +72,13 @@ pub fn count(words: &[u64]) -> (u32, u32, &'static u8) {
     helper::count(words)
 }
 
+pub static NAMES: [&str; 2] = ["first", "second"];
+
+#[multiversion]
+pub fn first_name() -> &'static str {
+    NAMES[0]
+}
+
 #[multiversion]
 pub fn pick(_guard: std::rc::Rc<()>, words: &[u64], at: usize) -> u64 {
     words[black_box(at)]
