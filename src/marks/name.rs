@@ -3,6 +3,7 @@
 use super::clang::function_behind;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::llvm::{ModuleExt, Value};
+use crate::options::Scope;
 use crate::symbol::readable;
 use cpp_demangle::DemangleOptions;
 use inkwell::module::Module;
@@ -64,6 +65,11 @@ impl<'m, 'c> Names<'m, 'c> {
             }
         }
         Ok(found.iter().map(|name| name.function).unique().collect())
+    }
+
+    /// As [`Self::find`], except that one file of a build need not have each function that the build names.
+    pub fn within(&self, scope: Scope, wanted: &str) -> Result<Vec<Value<'c>>> {
+        if scope == Scope::Unit { self.matching(wanted) } else { self.find(wanted) }
     }
 
     /// As [`Self::matching`], where to find none is an error.

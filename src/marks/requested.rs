@@ -1,14 +1,14 @@
 //! Marks from the command line or llspec.toml, for IR that the user cannot edit.
 
 use super::name::Names;
-use super::{INDEX, MARKS, attribute, check, location};
+use super::{INDEX, Index, IndexKind, MARKS, attribute, check, indexes, location, mark};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::llvm::{Place, Value};
+use crate::llvm::{ModuleExt, Place, Value};
 use crate::options::{Mark, MarkSpec, Options, Scope};
 use indexmap::IndexSet;
 use inkwell::module::{Linkage, Module};
 use itertools::Itertools;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 /// Adds the marks. On a function, they replace the input's own.
 pub fn apply(module: &Module, options: &Options) -> Result<()> {
@@ -16,10 +16,7 @@ pub fn apply(module: &Module, options: &Options) -> Result<()> {
     let (mut marked, mut touched) = (HashSet::new(), IndexSet::new());
     for spec in &options.marks {
         let (MarkSpec::Function { function: name, .. } | MarkSpec::Index { function: name, .. }) = spec;
-        // One list of marks serves every file of a build.
-        let functions =
-            if options.scope == Scope::Unit { names.matching(name)? } else { names.find(name)? };
-        for function in functions {
+        for function in names.within(options.scope, name)? {
             match spec {
                 MarkSpec::Function { mark, .. } if marked.insert(function) => replace(function, *mark),
                 MarkSpec::Function { mark, .. } => function.add(Place::Function, attribute(*mark)),
@@ -36,7 +33,36 @@ pub fn apply(module: &Module, options: &Options) -> Result<()> {
         }
     }
     touched.into_iter().for_each(take_exported_name);
-    Ok(())
+    options.indexes.iter().try_for_each(|(name, values)| check_values(module, options.scope, name, values))
+}
+
+/// Refuses values that no clone would get, which would otherwise cost speed in silence.
+fn check_values(module: &Module, scope: Scope, wanted: &str, values: &[i64]) -> Result<()> {
+    let mut known = BTreeMap::new();
+    for function in module.functions().into_iter().filter(|&function| mark(function).is_some()) {
+        for Index { position, kind } in indexes(function) {
+            if let IndexKind::Named(name) = kind {
+                let widest: &mut u32 = known.entry(name).or_default();
+                *widest = function.parameters()[position].ty().width().max(*widest);
+            }
+        }
+    }
+    let Some(&bits) = known.get(wanted) else {
+        let help = match known.is_empty() {
+            true => {
+                format!("mark a parameter `LLSPEC_INDEX_NAMED({wanted})`; the lane count is set by `--lanes`")
+            }
+            false => format!("the named indexes are {}", known.keys().join(", ")),
+        };
+        let unknown = Diagnostic::new(format!("the input has no index named `{wanted}`")).help(help).usage();
+        return if scope == Scope::Unit { Ok(()) } else { Err(unknown) };
+    };
+    match values.iter().find(|&&value| !(-(1 << (bits - 1))..1 << bits).contains(&i128::from(value))) {
+        Some(value) => {
+            Err(Diagnostic::new(format!("the index `{wanted}` has {bits} bits, too few for {value}")).usage())
+        }
+        None => Ok(()),
+    }
 }
 
 /// Zig exports a function as an alias of a local one. They are one function, and users know the alias's name.

@@ -37,6 +37,7 @@ const HOLE: &str = "#include <llspec.h>
 LLSPEC_SPECIALIZE int hole(LLSPEC_INDEX int lanes, int x);
 int inside(int x) { return x + 100; }
 int unfit(double x) { return x; }
+__attribute__((target(\"avx2\"))) int wide(int x) { return x; }
 LLSPEC_SPECIALIZE int top(LLSPEC_INDEX int lanes, int x) { return hole(lanes, x) + lanes; }
 ";
 
@@ -48,8 +49,10 @@ fn each_variant_must_fill_a_hole() {
     assert!(missing.contains("hole") && missing.contains("x2"), "{missing}");
     let unfit = folder.stderr(&format!("{build} --override x2:hole=unfit"), 1);
     assert!(unfit.contains("unfit") && unfit.contains("`i32 (i32)` is needed"), "{unfit}");
+    let wide = folder.stderr(&format!("{build} --override x2:hole=wide"), 1);
+    assert!(wide.contains("`wide` needs `avx`, which the variant x2 lacks"), "{wide}");
 
-    folder.run(&format!("{build} --override x2:hole=outside"));
+    folder.run(&format!("{build} --override x2:hole=outside --override x8:hole=wide --lanes 8"));
     let main = "#include \"k.h\"\n#include <stdio.h>\nint outside(int x) { return x + 200; }\n\
                 int main(void) { printf(\"%d\", top_dispatch(10)); }";
     folder.write("main.c", main).run("clang-22 main.c libk.a -o main");
@@ -70,6 +73,27 @@ fn a_named_index_picks_a_clone_or_falls_back() {
     folder.write("k.c", kernel).write("main.c", main).run("llspec k.c --lanes 1,8 --index n=2,4");
     folder.run("clang-22 main.c libk.a -o main");
     assert_eq!([run_as(&folder, "x1"), run_as(&folder, "x8")], ["3 -9 27 -81 "; 2]);
+    assert!(folder.stderr("llspec k.c --index m=2", 2).contains("the named indexes are n"));
+    assert!(folder.stderr("llspec k.c --index n=5000000000", 2).contains("32 bits"));
+}
+
+#[test]
+fn one_configuration_serves_every_file_of_a_build() {
+    let folder = Folder::new();
+    let marked =
+        |name: &str| format!("#include <llspec.h>\nLLSPEC_SPECIALIZE int {name}(void) {{ return 1; }}");
+    folder.write("a.c", marked("a")).write("b.c", marked("b"));
+    folder.write(
+        "llspec.toml",
+        "version = 1\nlanes = [1, 8]\nprefer.a = 'x1'\noverride.x1.a = 'mine'\nindex.n = [2]",
+    );
+    folder.write(
+        "main.c",
+        "int a(void), b(void);\nint mine(void) { return 5; }\nint main(void) { return a() + b() != 6; }",
+    );
+    folder.run("llspec cc -c a.c b.c");
+    folder.run("clang-22 main.c a.o b.o -o main");
+    folder.run("qemu-x86_64 -cpu Haswell main");
 }
 
 #[test]

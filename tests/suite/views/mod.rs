@@ -60,7 +60,7 @@ fn explain_says_what_became_of_each_function() {
         "x8: 8 lanes, x86-64 +avx2, ",
         "top<8> (entry top_dispatch): kept as top_x8, ",
         "── step<8> (2 calls): inlined\n",
-        "── 2 lane loops at k.c:5: 8 wide\n",
+        "── lane loop at k.c:5: 8 wide\n",
         "── lane loop at k.c:10: 8 wide, stayed scalar: ",
         "── leaf: left alone: its index is known only at run time\n",
         "── plain: left alone: it has no mark\n",
