@@ -9,7 +9,7 @@ use crate::lanes::marker;
 use crate::llvm::{Builder, ModuleExt, Op, Place, Tail, Type, Value, statics};
 use crate::marks;
 use crate::plan::{Callee, IndexKind, Instance, Plan, Role, VariantPlan, probe};
-use crate::target::Format;
+use crate::target::{Format, Variant};
 use inkwell::IntPredicate;
 use inkwell::module::Module;
 use itertools::Itertools;
@@ -20,7 +20,9 @@ const SYNTHESIZED: [&str; 6] = ["memcpy", "memmove", "memset", "strlen", "wcslen
 /// Returns the function for each instance.
 pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) -> Result<Vec<Value<'c>>> {
     let make = |instance: &Instance| match &instance.role {
-        Role::Overridden(symbol) => Ok((replacement(job, module, plan, instance, symbol)?, Vec::new())),
+        Role::Overridden(symbol) => {
+            Ok((replacement(job, module, plan, &part.variant, instance, symbol)?, Vec::new()))
+        }
         _ => Ok(clone(module, plan, part, instance)),
     };
     let (clones, sites): (Vec<Value>, Vec<Vec<Value>>) =
@@ -112,6 +114,7 @@ fn replacement<'c>(
     job: &Job,
     module: &Module<'c>,
     plan: &Plan,
+    variant: &Variant,
     instance: &Instance,
     symbol: &str,
 ) -> Result<Value<'c>> {
@@ -135,14 +138,21 @@ fn replacement<'c>(
     let Some(existing) = existing else { return Ok(expected) };
     let in_memory =
         |f: Value<'c>| (0..f.parameters().len()).map(move |i| f.has(Place::Parameter(i), "byval"));
-    if !existing.is_function()
-        || existing.value_type() != expected.value_type()
-        || !in_memory(existing).eq(in_memory(expected))
-    {
+    if !existing.is_function() || existing.value_type() != expected.value_type() {
         let (found, wanted) = (existing.value_type(), expected.value_type());
         let message =
             format!("the override `{symbol}` has the type `{found:?}`, where `{wanted:?}` is needed");
         return refuse(message, "give it the function's parameters, without the lane count");
+    }
+    if !in_memory(existing).eq(in_memory(expected)) {
+        let message = format!("the override `{symbol}` differs in which structs it takes by value");
+        return refuse(message, "give it the function's parameters, without the lane count");
+    }
+    // Nothing stands between the dispatcher's check and this call.
+    if let Some(feature) = job.target_of(existing).features.difference(&variant.target.features).next() {
+        let message =
+            format!("the override `{symbol}` needs `{feature}`, which the variant {} lacks", variant.name);
+        return refuse(message, "override it in a variant that has the features of its `target` attribute");
     }
     expected.erase_global();
     Ok(existing)

@@ -1,6 +1,8 @@
 /* Usage: driver VARIANT LANES. Runs each program beside its unspecialized twin, and prints those that differ. */
 #include "prelude.h"
 
+#include <errno.h>
+#include <math.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,25 +13,23 @@
 
 enum { WIDE = 512, PAGE = 1 << 16 };
 
-/* `a`, `b` and `c` have WIDE elements. `edge` has `n`, and then an unmapped page. */
-#define PARAMETERS void *a, void *b, void *c, void *edge, unsigned n, u64 k
 struct program {
     unsigned seed;
     int size, is_float, c_is_float, c_size, c_overlaps;
     u64 (*specialized)(PARAMETERS), (*twin)(PARAMETERS);
 };
-static unsigned lanes;
 #include "programs.h"
 
 int k_select(const char *);
 u64 total;
+u32 opposite, driver_lanes;
 volatile u32 port;
 static u64 notes;
 void note(u64 value) { notes = notes * 1000003 + value + 1; }
 
 struct state {
     _Alignas(64) u8 ab[3 * WIDE * 8], c[WIDE * 8], edge[80 * 8];
-    u64 result, notes, total, port;
+    u64 result, notes, total, port, error;
 };
 
 static u64 next(u64 *seed) {
@@ -53,9 +53,10 @@ static void fill(u8 *bytes, int count, int size, int is_float, u64 *seed) {
 static u8 *guard;
 static void run(u64 (*function)(PARAMETERS), const struct program *p, struct state *s, int gap, unsigned n, u64 k) {
     u8 *a = s->ab + WIDE * p->size, *edge = memcpy(guard - n * p->size, s->edge, n * p->size);
-    notes = total = port = 0;
+    notes = total = port = errno = 0;
+    opposite = -(u32)k;
     s->result = function(a, a + gap * p->size, p->c_overlaps && k & 4 ? a + k % 11 : s->c, edge, n, k);
-    s->notes = notes, s->total = total, s->port = port;
+    s->notes = notes, s->total = total, s->port = port, s->error = math_errhandling & MATH_ERRNO ? errno : 0;
     memcpy(s->edge, edge, n * p->size);
 }
 
@@ -78,6 +79,7 @@ static void on_signal(int number) { siglongjmp(recover, number); }
 static void check(const struct program *p) {
     static struct state ours, theirs;
     static const char *volatile running;
+    unsigned lanes = driver_lanes;
     int w = (int)lanes, gaps[] = {WIDE, -WIDE, WIDE, 0, 1, -1, 2, -3, w - 1, 1 - w, w, -w, 2 * w - 1};
     unsigned counts[] = {0, 1, lanes - 1, lanes, lanes + 1, lanes / 2, 3, 70};
     int number = sigsetjmp(recover, 1);
@@ -108,7 +110,7 @@ static void check(const struct program *p) {
 int main(int argc, char **argv) {
     if (argc != 3 || k_select(argv[1]))
         return 2;
-    lanes = (unsigned)atoi(argv[2]);
+    driver_lanes = (unsigned)atoi(argv[2]);
     guard = (u8 *)mmap(0, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + PAGE;
     mprotect(guard, PAGE, PROT_NONE);
     int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM};

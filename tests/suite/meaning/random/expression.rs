@@ -29,6 +29,7 @@ impl Writer {
             2 => format!("__builtin_sqrt{f}(__builtin_fabs{f}({a}))"),
             3 => format!("__builtin_floor{f}({a}) - {b}"),
             4 => format!("{a} / {b}"),
+            5 if self.uses(Guarded, 1) => format!("{x} > -250 ? __builtin_sqrt{f}({x}) : {a}"),
             _ => format!("{a} {} {b}", self.pick(&["+", "-", "*"])),
         }
     }
@@ -60,10 +61,22 @@ impl Writer {
             8 if bits < 32 => format!("({a} + {b} + 1) >> 1"),
             8 => format!("__builtin_bswap{bits}({a})"),
             9 if bits < 64 => format!("(u64){a} * (u64){b} >> {bits}"),
-            10 if self.uses(Gathers, 1) => format!("table[{a} & 15]"),
+            10 if self.uses(Gathers, 1) => self.look_up(),
+            12 if bits < 32 => {
+                format!("((u8){x} * (u8){y} + (u8){a}) {}", self.pick(&["/ 255", ">> 8", "% 7", "> 999"]))
+            }
+            13 if self.uses(Gathers, 1) => self.look_up(),
             11 => format!("-({wide}){}", self.condition()),
             _ => format!("({wide}){a} {} ({wide}){b}", self.pick(&["+", "+", "-", "*", "^", "^", "&", "|"])),
         }
+    }
+
+    fn look_up(&mut self) -> String {
+        let (table, index) = (self.pick(&["bytes", "bytes", "shorts", "words", "longs"]), self.leaf(U32));
+        format!(
+            "{table}[{index} {}]",
+            self.pick(&["& 3", "& 7", "& 15", "& 31", "& 63", "% 10", "% 19 + 5", ">> 28"])
+        )
     }
 
     pub fn condition(&mut self) -> String {
@@ -123,8 +136,10 @@ impl Writer {
             };
         }
         if wide && self.uses(Strides, 2) {
-            return match self.rng.u32(..6) {
+            return match self.rng.u32(..8) {
                 0 => format!("{l} + {c}"),
+                5 => format!("(u32)k + {l} + back"),
+                6 => format!("9L + (i32)({l} - (u32)(k & 7))"),
                 1 => format!("{} * {l} + {}", c + 1, self.rng.u32(..=c)),
                 2 => format!("lanes + {l}"),
                 3 => format!("{l} * (k & 3)"),

@@ -6,7 +6,7 @@ use super::writer::{Feature::*, Type, U32, U64, Writer};
 impl Writer {
     pub fn lane_loop(&mut self) -> String {
         let counter = self.pick(&["unsigned", "unsigned", "int", "unsigned long", "u8"]);
-        let head = match self.uses(OddLoops, 2).then(|| self.rng.u32(..8)) {
+        let head = match self.uses(OddLoops, 2).then(|| self.rng.u32(..11)) {
             Some(0) => "l = lanes; l-- > 0;",
             Some(1) => "l = 1; l < lanes; l++",
             Some(2) => "l = 0; l + 1 < lanes; l++",
@@ -14,6 +14,10 @@ impl Writer {
             Some(4) => "l = 0; l < lanes && l < k % 11; l++",
             Some(5) => "l = 0; l != lanes; l++",
             Some(6) => "l = k & 1; l <= lanes - 1; l++",
+            // These count past the top of 32 bits.
+            Some(7) => "l = 0; (u32)(-(k & 63) + l) < (u32)(-(k & 63) + lanes); l++",
+            Some(8) => "l = 0; (u32)(-(k & 7) + l) != (u32)(-(k & 7) + lanes); l++",
+            Some(9) => "l = 0; l < lanes - (lanes & 1); l++",
             Some(_) => "l = lanes / 2; l < lanes; l++",
             None => "l = 0; l < lanes; l++",
         };
@@ -56,6 +60,12 @@ impl Writer {
         }
         if self.scope.has_edge && self.uses(Guarded, 3) {
             return self.at_the_edge();
+        }
+        if self.scope.has_edge && self.uses(Columns, 2) {
+            return self.columns();
+        }
+        if self.uses(Bytes, 4) && !self.ty.is_float() && !self.other.is_float() {
+            return self.bytes();
         }
         if self.one_in(4) {
             let ty = self.some_type();
@@ -140,6 +150,19 @@ impl Writer {
                     (array.ty, self.condition(), self.element(&array), self.element(&array));
                 format!("*({condition} ? &{a} : &{b}) = {};", self.leaf(ty))
             }
+        }
+    }
+
+    /// Sees an element's bytes, or an element that straddles two.
+    fn bytes(&mut self) -> String {
+        let array = self.array();
+        let (row, size) = (self.row(&array), array.ty.bits / 8);
+        let (byte, element) = (self.rng.u32(..size), self.element(&array));
+        match self.rng.u32(..4) {
+            0 => format!("((u8 *){row})[{size} * l + {byte}] ^= {};", self.leaf(U32)),
+            1 => format!("{element} = ((u8 *){row})[l] | (u32)((u8 *){row})[{size} * l + {byte}] << 8;"),
+            2 if array.wide => format!("__builtin_memmove(&{element}, (u8 *)({row} + l) + {byte}, {size});"),
+            _ => format!("((u8 *){row})[l] = {};", self.leaf(U32)),
         }
     }
 

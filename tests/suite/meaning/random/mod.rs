@@ -2,6 +2,7 @@
 //!
 //! `LLSPEC_TEST_PROGRAMS` sets how many run, and `LLSPEC_TEST_SEED` the first.
 
+mod columns;
 mod expression;
 mod lane_loop;
 mod program;
@@ -13,12 +14,11 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 /// Programs in one translation unit, which share the cost of starting the tools.
-const BATCH: usize = 20;
-const CLANG: &str = "clang-22 -w -fno-math-errno -I $ROOT/runtime -I $ROOT/tests/suite/meaning/random";
+const BATCH: usize = 25;
 
 #[test]
 fn random_programs_agree_with_their_twins() {
-    let seeds = seeds("LLSPEC_TEST_PROGRAMS", 40);
+    let seeds = seeds("LLSPEC_TEST_PROGRAMS", 50);
     try_each(seeds.chunks(BATCH).map(|batch| (format!("random-{}", batch[0]), batch)), run);
 }
 
@@ -33,7 +33,8 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
             rng.choice(["", ",features=+avx2"]).unwrap(),
         ),
     ];
-    let clang = format!("{CLANG} -DMAX={}", variants[0].1.max(variants[1].1));
+    let clang = format!("clang-22 -w -I $ROOT/runtime {}", rng.choice(["-fno-math-errno", ""]).unwrap());
+    let prelude = format!("#define MAX {}\n{}", variants[0].1.max(variants[1].1), include_str!("prelude.h"));
     let flags = rng.choice([IR_KINDS[0], IR_KINDS[0], IR_KINDS[0], IR_KINDS[1], IR_KINDS[2]]).unwrap();
     let flags = if rng.u32(..4) == 0 { flags.into() } else { flags.replace(" -g", "") };
     let options = variants.map(|(name, lanes, features)| format!("--variant {name}:lanes={lanes}{features}"));
@@ -41,17 +42,21 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
 
     let programs: Vec<_> = seeds.iter().map(|&seed| program::generate(seed)).collect();
     let source = format!("#include \"prelude.h\"\n{}", programs.iter().map(|p| &p.source).join("\n"));
-    let (adapters, rows) =
-        (programs.iter().map(|p| &p.adapters).join(""), programs.iter().map(|p| &p.row).join(""));
+    let (declarations, rows) =
+        (programs.iter().map(|p| &p.declarations).join(""), programs.iter().map(|p| &p.row).join(""));
+    folder.write("prelude.h", prelude).write("driver.c", include_str!("driver.c"));
     folder.write("k.c", &source).write("twins.c", source.replace("p_", "twin_"));
-    folder.write("programs.h", format!("{adapters}static const struct program programs[] = {{\n{rows}}};\n"));
+    folder.write(
+        "programs.h",
+        format!("{declarations}static const struct program programs[] = {{\n{rows}}};\n"),
+    );
 
     let script = [
         format!("{clang} {flags} -emit-llvm -c k.c"),
-        format!("llspec k.bc {} {inline_kept} -o .", options.join(" ")),
+        format!("llspec k.bc {} {inline_kept} --jobs 1 -o .", options.join(" ")),
         // The sanitizer shows that the generator's programs have one meaning.
-        format!("{clang} -O0 -fsanitize=undefined -fsanitize-trap=all -c twins.c"),
-        format!("{clang} -O1 -I . $ROOT/tests/suite/meaning/random/driver.c twins.o libk.a -lm -o driver"),
+        format!("{clang} -O0 -DTWIN -fsanitize=undefined -fsanitize-trap=all -c twins.c"),
+        format!("{clang} -O1 driver.c twins.o libk.a -lm -o driver"),
     ];
     folder.write("script", script.join("\n"));
     script.iter().try_for_each(|line| attempt(folder, line).map(drop))?;

@@ -6,8 +6,8 @@ use super::writer::{Array, Function, Scope, Shape, Type, U64, Writer};
 /// A program whose global names all start with `p_`.
 pub struct Program {
     pub source: String,
-    /// Its adapters for driver.c.
-    pub adapters: String,
+    /// Its declarations for driver.c.
+    pub declarations: String,
     /// Its `struct program`.
     pub row: String,
 }
@@ -25,20 +25,23 @@ pub fn generate(seed: u64) -> Program {
     let arrays = arrays.map(|(name, ty)| Array { name: name.into(), ty, wide: true, rows: false });
     let body = writer.body(Scope { arrays: arrays.into(), has_edge: true, ..Scope::default() }, None);
     let mark = writer.pick(&["LLSPEC_SPECIALIZE", "LLSPEC_SPECIALIZE", "LLSPEC_MULTIVERSION"]);
-    source += &format!("{mark} u64 {name}({parameters}) {{\n{body}}}\n");
+    // Nothing calls a static entry's generic form, which halves the time to compile it.
+    let linkage = if writer.one_in(8) { "" } else { "static " };
+    let starts =
+        format!("{ty} *starts[MAX]; for (int l = 0; l < lanes; l++) starts[l] = b + (l ^ k % 3) * (k % 11);");
+    let starts = if body.contains("starts[") { &starts } else { "" };
+    source +=
+        &format!("{mark} {linkage}u64 {name}({parameters}) {{\nu32 back = opposite; {starts}\n{body}}}\n");
+    let arguments = insert("a, b, c, edge, n, k", index, "driver_lanes");
+    source += &format!("ADAPTER({name}, {arguments})\n");
 
-    let twin = insert("void *, void *, void *, void *, unsigned, u64", index, counter);
-    let arguments = insert("a, b, c, edge, n, k", index, "lanes");
-    let adapters = format!(
-        "u64 {name}_dispatch(PARAMETERS), twin_{seed}({twin});\n\
-         static u64 call_{seed}(PARAMETERS) {{ return twin_{seed}({arguments}); }}\n"
-    );
+    let declarations = format!("u64 {name}_run(PARAMETERS), twin_{seed}_run(PARAMETERS);\n");
     let [floats, c_floats, overlaps] = [ty.is_float(), other.is_float(), overlaps].map(u8::from);
     let (size, c_size) = (ty.bits / 8, other.bits / 8);
     let row = format!(
-        "{{{seed}, {size}, {floats}, {c_floats}, {c_size}, {overlaps}, {name}_dispatch, call_{seed}}},\n"
+        "{{{seed}, {size}, {floats}, {c_floats}, {c_size}, {overlaps}, {name}_run, twin_{seed}_run}},\n"
     );
-    Program { source, adapters, row }
+    Program { source, declarations, row }
 }
 
 fn insert(list: &str, position: usize, item: &str) -> String {

@@ -46,6 +46,8 @@ pub enum Feature {
     Effects,
     OddLoops,
     MixedTypes,
+    Columns,
+    Bytes,
 }
 
 /// Storage with at least one element for each lane.
