@@ -26,7 +26,7 @@ pub fn normalize(module: &Module) -> Result<()> {
             match words.split_whitespace().collect_vec()[..] {
                 ["llspec.lanes", ..] => dispatches = Some(call),
                 ["llspec.call", symbol, ..] => call_symbol(module, call, symbol),
-                [index, ..] if index.starts_with(INDEX) => mark_index(call, &index[INDEX.len()..]),
+                [index, ..] if index.starts_with(INDEX) => mark_index(call, &index[INDEX.len()..])?,
                 ["llspec.dispatch" | "llspec.runtime", ..] => release(call),
                 [mark, ..] => {
                     function.add(Place::Function, mark);
@@ -90,7 +90,7 @@ fn release(mark: Value) {
 
 /// rustc drops and splits parameters, so only the operand tells which one is meant. If every caller passes
 /// one constant, rustc has put that in its place, and no index is left.
-fn mark_index(call: Value, suffix: &str) {
+fn mark_index(call: Value, suffix: &str) -> Result<()> {
     let (function, mut index) = (call.function(), call.operand(0));
     call.replace(index);
     while index.is_cast() {
@@ -98,7 +98,11 @@ fn mark_index(call: Value, suffix: &str) {
     }
     if let Some(position) = function.parameters().iter().position(|&parameter| parameter == index) {
         function.set(Place::Parameter(position), INDEX, suffix.trim_start_matches('='));
+    } else if !index.is_constant() {
+        let problem = Diagnostic::new("rustc has rewritten the index, which is no longer a parameter");
+        return Err(problem.function(&function.name()).at(location(function)).bug());
     }
+    Ok(())
 }
 
 fn call_symbol<'c>(module: &Module<'c>, comment: Value<'c>, symbol: &str) {

@@ -1,4 +1,7 @@
-//! ChaCha20 (RFC 8439) for any lane count, in safe Rust. Each lane makes one block of key stream.
+//! ChaCha20 (RFC 8439) for any lane count, in safe Rust.
+//!
+//! Long texts give each lane a block of its own. A text too short to fill the lanes that way gives each block
+//! four lanes, one for each column of its 4x4 state.
 //!
 //! ```
 //! let mut text = *b"attack at dawn";
@@ -8,88 +11,141 @@
 //! ```
 #![no_std]
 #![forbid(unsafe_code)]
+#![expect(clippy::needless_range_loop, reason = "a lane's number indexes several rows")]
 
 /// Arrays have room for this many lanes. A variant keeps only those that it uses.
 const MOST_LANES: usize = 32;
+const FEW_BLOCKS: usize = 4;
+const PAIRS: usize = 10;
 const BLOCK: usize = 64;
 const COUNTER: usize = 12;
 
 type Words = [u32; 16];
-type Rows = [[u32; MOST_LANES]; 16];
+type Row = [u32; MOST_LANES];
 
 /// Encrypts or decrypts `text` in place. The counter wraps at 2^32.
 #[llspec_rt::specialize]
 pub fn xor(#[index] lanes: usize, text: &mut [u8], key: &[u8; 32], nonce: &[u8; 12], counter: u32) {
-    let mut state = [0; 16];
-    let bytes = [&b"expand 32-byte k"[..], key, &counter.to_le_bytes(), nonce];
-    for (word, bytes) in state.iter_mut().zip(bytes.iter().flat_map(|bytes| bytes.as_chunks().0)) {
-        *word = u32::from_le_bytes(*bytes);
-    }
-    xor_from(lanes, text, &mut state);
+    let mut bytes = [0; BLOCK];
+    bytes[..16].copy_from_slice(b"expand 32-byte k");
+    bytes[16..48].copy_from_slice(key);
+    bytes[48..52].copy_from_slice(&counter.to_le_bytes());
+    bytes[52..].copy_from_slice(nonce);
+    let mut state = core::array::from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
+    xor_long(lanes, text, &mut state);
 }
 
 #[llspec_rt::specialize(no_dispatch)]
-fn xor_from(#[index] lanes: usize, mut text: &mut [u8], state: &mut Words) {
-    let mut stream = [[0; 16]; MOST_LANES];
-    while text.len() > lanes / 2 * BLOCK {
-        blocks(lanes, &mut stream, state);
-        state[COUNTER] = state[COUNTER].wrapping_add(lanes as u32);
-        let (now, rest) = text.split_at_mut(text.len().min(lanes * BLOCK));
-        apply(now, stream.as_flattened());
-        text = rest;
+fn xor_long(#[index] lanes: usize, mut text: &mut [u8], state: &mut Words) {
+    if text.len() > lanes / 2 * BLOCK {
+        let mut stream = [[0; 16]; MOST_LANES];
+        while text.len() > lanes / 2 * BLOCK {
+            blocks(lanes, &mut stream, state);
+            state[COUNTER] = state[COUNTER].wrapping_add(lanes as u32);
+            let (now, rest) = text.split_at_mut(text.len().min(lanes * BLOCK));
+            apply(now, &stream);
+            text = rest;
+        }
     }
     // What is left fits in half of the lanes.
-    if lanes > 1 && !text.is_empty() {
-        xor_from(lanes / 2, text, state);
+    if lanes / 2 > FEW_BLOCKS {
+        xor_long(lanes / 2, text, state);
+    } else if lanes > 1 && !text.is_empty() {
+        xor_short(lanes / 2, text, state);
     }
+}
+
+/// Takes a text of at most `blocks` blocks.
+#[llspec_rt::specialize(no_dispatch)]
+fn xor_short(#[index] blocks: usize, text: &mut [u8], state: &Words) {
+    if blocks > 1 && text.len() <= blocks / 2 * BLOCK {
+        return xor_short(blocks / 2, text, state);
+    }
+    let mut stream = [[0; 16]; FEW_BLOCKS];
+    few_blocks(4 * blocks, &mut stream, state);
+    apply(text, &stream);
 }
 
 #[llspec_rt::inline]
-fn apply(text: &mut [u8], stream: &[u32]) {
-    let (words, tail) = text.as_chunks_mut();
-    for (word, key) in words.iter_mut().zip(stream) {
-        *word = (u32::from_le_bytes(*word) ^ key).to_le_bytes();
+fn apply(text: &mut [u8], stream: &[Words]) {
+    let bytes = |words: &Words| words.map(u32::to_le_bytes);
+    let (blocks, tail) = text.as_chunks_mut::<BLOCK>();
+    for (block, key) in blocks.iter_mut().zip(stream) {
+        block.iter_mut().zip(bytes(key).as_flattened()).for_each(|(byte, key)| *byte ^= key);
     }
-    if let Some(key) = stream.get(words.len()) {
-        tail.iter_mut().zip(key.to_le_bytes()).for_each(|(byte, key)| *byte ^= key);
+    if let Some(key) = stream.get(blocks.len()) {
+        tail.iter_mut().zip(bytes(key).as_flattened()).for_each(|(byte, key)| *byte ^= key);
     }
 }
 
-/// Makes `lanes` blocks of key stream.
+/// A word of the state, so many blocks on.
+fn start(state: &Words, word: usize, block: usize) -> u32 {
+    state[word].wrapping_add(if word == COUNTER { block as u32 } else { 0 })
+}
+
+/// Makes `lanes` blocks of key stream, one in each lane.
 #[llspec_rt::specialize(no_dispatch)]
 fn blocks(#[index] lanes: usize, stream: &mut [Words; MOST_LANES], state: &Words) {
-    let start =
-        |word: usize, lane: usize| state[word].wrapping_add(if word == COUNTER { lane as u32 } else { 0 });
-    let mut x: Rows = [[0; MOST_LANES]; 16];
-    for (word, row) in x.iter_mut().enumerate() {
-        for (lane, value) in row[..lanes].iter_mut().enumerate() {
-            *value = start(word, lane);
+    let mut x = [[0; MOST_LANES]; 16];
+    for word in 0..16 {
+        for i in 0..lanes {
+            x[word][i] = start(state, word, i);
         }
     }
-    for _ in 0..10 {
-        double_round(lanes, &mut x);
+    for _ in 0..PAIRS {
+        quarter_round(lanes, &mut x, 0, 4, 8, 12);
+        quarter_round(lanes, &mut x, 1, 5, 9, 13);
+        quarter_round(lanes, &mut x, 2, 6, 10, 14);
+        quarter_round(lanes, &mut x, 3, 7, 11, 15);
+        quarter_round(lanes, &mut x, 0, 5, 10, 15);
+        quarter_round(lanes, &mut x, 1, 6, 11, 12);
+        quarter_round(lanes, &mut x, 2, 7, 8, 13);
+        quarter_round(lanes, &mut x, 3, 4, 9, 14);
     }
-    for (word, row) in x.iter().enumerate() {
-        for lane in 0..lanes {
-            stream[lane][word] = row[lane].wrapping_add(start(word, lane));
+    for word in 0..16 {
+        for i in 0..lanes {
+            stream[i][word] = x[word][i].wrapping_add(start(state, word, i));
         }
     }
 }
 
+/// Makes `lanes / 4` blocks of key stream, each in four lanes.
 #[llspec_rt::inline]
-fn double_round(#[index] lanes: usize, x: &mut Rows) {
-    quarter_round(lanes, x, 0, 4, 8, 12);
-    quarter_round(lanes, x, 1, 5, 9, 13);
-    quarter_round(lanes, x, 2, 6, 10, 14);
-    quarter_round(lanes, x, 3, 7, 11, 15);
-    quarter_round(lanes, x, 0, 5, 10, 15);
-    quarter_round(lanes, x, 1, 6, 11, 12);
-    quarter_round(lanes, x, 2, 7, 8, 13);
-    quarter_round(lanes, x, 3, 4, 9, 14);
+fn few_blocks(#[index] lanes: usize, stream: &mut [Words; FEW_BLOCKS], state: &Words) {
+    let mut x = [[0; MOST_LANES]; 4];
+    for row in 0..4 {
+        for i in 0..lanes {
+            x[row][i] = start(state, 4 * row + i % 4, i / 4);
+        }
+    }
+    let first = x;
+    // Turning three rows makes columns of the diagonals. Row 1 is ready last, so it stays.
+    for _ in 0..PAIRS {
+        for [a, c, d] in [[3, 1, 2], [1, 3, 2]] {
+            quarter_round(lanes, &mut x, 0, 1, 2, 3);
+            turn(lanes, &mut x[0], a);
+            turn(lanes, &mut x[2], c);
+            turn(lanes, &mut x[3], d);
+        }
+    }
+    for row in 0..4 {
+        for i in 0..lanes {
+            stream[i / 4][4 * row + i % 4] = x[row][i].wrapping_add(first[row][i]);
+        }
+    }
+}
+
+/// Turns each block's four lanes of a row to the left.
+#[llspec_rt::inline]
+fn turn(#[index] lanes: usize, row: &mut Row, by: usize) {
+    let before = *row;
+    for i in 0..lanes {
+        row[i] = before[i / 4 * 4 + (i + by) % 4];
+    }
 }
 
 #[llspec_rt::inline]
-fn quarter_round(#[index] lanes: usize, x: &mut Rows, a: usize, b: usize, c: usize, d: usize) {
+fn quarter_round(#[index] lanes: usize, x: &mut [Row], a: usize, b: usize, c: usize, d: usize) {
     line(lanes, x, a, b, d, 16);
     line(lanes, x, c, d, b, 12);
     line(lanes, x, a, b, d, 8);
@@ -97,8 +153,7 @@ fn quarter_round(#[index] lanes: usize, x: &mut Rows, a: usize, b: usize, c: usi
 }
 
 #[llspec_rt::inline]
-#[expect(clippy::needless_range_loop, reason = "one index serves three rows")]
-fn line(#[index] lanes: usize, x: &mut Rows, a: usize, b: usize, d: usize, bits: u32) {
+fn line(#[index] lanes: usize, x: &mut [Row], a: usize, b: usize, d: usize, bits: u32) {
     for i in 0..lanes {
         x[a][i] = x[a][i].wrapping_add(x[b][i]);
         x[d][i] = (x[d][i] ^ x[a][i]).rotate_left(bits);

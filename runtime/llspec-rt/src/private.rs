@@ -62,7 +62,9 @@ macro_rules! __mark {
     };
     ($mark:literal, $index:expr) => {{
         let index: u64;
-        $crate::__comment!(::core::concat!($mark, " {}"), inout $index as u64 => index; nomem);
+        // A local whose address escapes keeps rustc from turning recursion on the index into a loop.
+        let local = ::core::mem::MaybeUninit::<u8>::uninit();
+        $crate::__comment!(::core::concat!($mark, " {} {}"), inout $index as u64 => index, in &raw const local; nomem);
         index
     }};
 }
