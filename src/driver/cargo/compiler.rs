@@ -1,7 +1,8 @@
 //! In the place of rustc and rustdoc. The user's flags all arrive here, from wherever they were set.
 
+use super::note::Note;
 use super::session::{HOST_UNITS, Inherited, Link, Outcome, Role, STAMP, Session};
-use super::{cannot_run, linker, objects, output, status};
+use super::{cannot_run, linker, output, status};
 use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
 use itertools::Itertools;
@@ -11,6 +12,8 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
+
+const RUNTIME: &str = "llspec_rt";
 
 /// `words` is rustc, perhaps behind another wrapper, and then its arguments.
 pub fn rustc(mut words: Vec<OsString>) -> Result<ExitCode> {
@@ -31,12 +34,22 @@ pub fn rustc(mut words: Vec<OsString>) -> Result<ExitCode> {
     let (folder, kinds) = (PathBuf::from(folder), arguments.all("--crate-type"));
     let mut link = arguments.link(name, words.last().map_or("rustc".into(), Into::into));
     let is_host = arguments.codegen("codegen-units").as_deref() == Some(HOST_UNITS);
+    let is_marked = !is_host && (link.crate_name == RUNTIME || arguments.uses(Note::Marked));
     if !is_host {
         arguments.ask_for_bitcode(&link)?;
     }
+    if is_marked {
+        // A bounds check gives a lane loop a constant limit, to which rustc would unroll it. Any loop that is
+        // worth unrolling still is, at the link.
+        arguments.0.push("-Cllvm-args=-unroll-full-max-count=0 -unroll-allow-peeling=false".into());
+    }
     let is_library = |kind: &String| kind == "lib" || kind == "rlib";
     if kinds.iter().any(is_library) {
-        objects::note_level(&folder.join(format!("lib{stem}.rlib")), link.level)?;
+        for (note, _) in
+            [(Note::Optimized, link.level > 0), (Note::Marked, is_marked)].iter().filter(|it| it.1)
+        {
+            note.put_on(&folder.join(format!("lib{stem}.rlib")))?;
+        }
         if kinds.iter().all(is_library) {
             return replace(command.args(arguments.0));
         }
@@ -138,6 +151,12 @@ impl Arguments {
         self.last(&format!("-C{option}"))
     }
 
+    /// Whether a direct dependency has this note.
+    fn uses(&self, note: Note) -> bool {
+        let libraries = self.all("--extern");
+        libraries.iter().filter_map(|word| word.split_once('=')).any(|(_, path)| note.is_on(path.as_ref()))
+    }
+
     fn link(&self, crate_name: String, rustc: PathBuf) -> Link {
         let level = self.codegen("opt-level").map_or(0, |level| level.parse().unwrap_or(2));
         let linker = self.codegen("linker").unwrap_or("cc".into()).into();
@@ -156,7 +175,7 @@ impl Arguments {
         let option = |word: &OsString| word.to_string_lossy().split('=').next().map(|o| o.replace('_', "-"));
         self.0.retain(|word| !matches!(option(word).as_deref(), Some("-Clto" | "-Cembed-bitcode")));
         self.0.push("-Clinker-plugin-lto".into());
-        if link.crate_name == "llspec_rt" {
+        if link.crate_name == RUNTIME {
             self.0.push("--cfg=llspec".into());
         }
         Ok(())

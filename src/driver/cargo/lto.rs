@@ -1,5 +1,6 @@
 //! Compiles the bitcode that the final link cannot.
 
+use super::note::Note;
 use super::objects::Input;
 use super::output;
 use super::session::{Link, Session};
@@ -19,7 +20,7 @@ pub fn compile(
 ) -> Result<Vec<File>> {
     let (mut optimized, mut rest) = (Vec::new(), Vec::new());
     for input in inputs {
-        if link.level == 0 && input.is_optimized() {
+        if link.level == 0 && Note::Optimized.is_on(&input.path) {
             optimized.extend(input.take_bitcode());
         } else if !reads_bitcode {
             rest.extend(input.take_bitcode());

@@ -15,6 +15,7 @@ mod detected;
 mod indirect;
 mod linker;
 mod lto;
+mod note;
 mod objects;
 mod program;
 mod reach;

@@ -65,11 +65,6 @@ impl Input {
         taken.into_iter().map(|member| member.file).collect()
     }
 
-    /// Whether rustc optimized this rlib.
-    pub fn is_optimized(&self) -> bool {
-        optimized_note(&self.path).exists()
-    }
-
     /// The file as it now is, unless nothing is left of it.
     pub fn bytes(mut self) -> Result<Option<Vec<u8>>> {
         if !self.is_archive {
@@ -100,18 +95,4 @@ fn members(bytes: &[u8]) -> object::Result<Vec<Member>> {
         Ok(Member { file, symbols: symbols.remove(&member.file_range()).unwrap_or_default() })
     };
     archive.members().map(read).collect()
-}
-
-/// Bitcode does not say how far to optimize it, and a profile may optimize only some crates.
-pub fn note_level(rlib: &Path, level: u8) -> Result<()> {
-    if level > 0 {
-        fs_err::write(optimized_note(rlib), "")?;
-    } else {
-        let _ = std::fs::remove_file(optimized_note(rlib));
-    }
-    Ok(())
-}
-
-fn optimized_note(rlib: &Path) -> PathBuf {
-    rlib.with_extension("optimized")
 }
