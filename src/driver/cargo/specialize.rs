@@ -28,7 +28,8 @@ pub fn run(inputs: &mut [Input], session: &Session, link: &Link) -> Result<Made>
     let (module, mut warnings) = extract(inputs, &options, session, link)?;
     let Some(module) = module else { return Ok((Vec::new(), warnings)) };
     let (mut files, more) = specialize(&module, &options, session, link)?;
-    warnings.extend(more);
+    // An explanation comes with these warnings.
+    warnings.extend(more.into_iter().filter(|_| session.explanations.is_none()));
     if wants_files {
         let folder = session.folder.join(&link.crate_name);
         let all = files.iter().chain([&module]);
