@@ -109,7 +109,7 @@ impl Checker {
     fn run(&self, variant: &Variant) -> Result<Outcome> {
         let (name, emulator) = (&variant.name, &self.emulator[0]);
         let Some(lack) = self.lacks(variant) else {
-            let run = self.program.run(self.program.command(&[]).env("LLSPEC_VARIANT", name))?;
+            let run = self.program.run(self.program.command(&[]).env("LLSPEC_VARIANT", name), None)?;
             return Ok(match run.instead_of(name) {
                 Some(other) => {
                     Outcome::CouldNotRun(format!("the program ran {other}; has it been relinked?"))
@@ -120,7 +120,7 @@ impl Checker {
         if which::which(emulator).is_err() {
             return Ok(Outcome::CouldNotRun(format!("{lack}, and {emulator} is not installed")));
         }
-        let run = self.program.run(self.emulated().env("LLSPEC_VARIANT", name))?;
+        let run = self.program.run(self.emulated().env("LLSPEC_VARIANT", name), None)?;
         Ok(if run.announced.contains(name) {
             Outcome::Ran(run)
         } else if let Some(other) = run.instead_of(name) {

@@ -50,7 +50,8 @@ impl Program {
         command
     }
 
-    pub fn run(&self, command: &mut Command) -> Result<Run> {
+    /// `patience` is the time limit if the user has set none.
+    pub fn run(&self, command: &mut Command, patience: Option<Duration>) -> Result<Run> {
         // Files, unlike pipes, need no reader, which would disturb the timing.
         let [mut output, mut messages] = [tempfile::tempfile()?, tempfile::tempfile()?];
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(messages.try_clone()?);
@@ -60,8 +61,8 @@ impl Program {
                 .help("`--build` can link it first; for a shell command, write `-- sh -c '...'`")
                 .refused()
         })?;
-        let status = match self.timeout {
-            Some(seconds) => child.wait_timeout(Duration::from_secs(seconds))?,
+        let status = match self.timeout.map(Duration::from_secs).or(patience) {
+            Some(limit) => child.wait_timeout(limit)?,
             None => Some(child.wait()?),
         };
         let time = start.elapsed();

@@ -103,6 +103,8 @@ fn tune_writes_the_winner_of_each_entry() {
     // Five lanes would be the fastest, but give a wrong result.
     assert!(table.contains(r#"differed from x1: line 1 is "1\n""#), "{table}");
 
+    assert!(table.contains("No variant had 3 lanes before"), "{table}");
+
     let after = folder.read("llspec.toml");
     assert!(after.starts_with(before), "{after}");
     let winner = |entry: &str| after.lines().find(|line| line.starts_with(entry)).unwrap();

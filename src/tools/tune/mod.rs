@@ -155,6 +155,13 @@ impl Tuner {
             .map_err(|why| Diagnostic::new(format!("cannot update `{}`: {why}", path.display())).refused())?;
         console::write([(path.clone(), text.as_bytes())], &[])?;
         console::print(&format!("Wrote {}\n", path.display()))?;
+        let [old, new] =
+            [&self.before, &library].map(|library| library.variants.iter().map(|v| v.lanes).max());
+        if let Some(lanes) = new.filter(|_| new > old) {
+            console::print(&format!(
+                "No variant had {lanes} lanes before. Make sure that your buffers allow it.\n"
+            ))?;
+        }
         Ok(library)
     }
 }

@@ -6,9 +6,12 @@ use crate::tools::run::{Program, Run};
 use crate::tools::table;
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
+use std::time::Duration;
 
 /// A run that is shorter than this, in seconds, measures mostly the start of a process.
 const TOO_SHORT: f64 = 0.01;
+
+const UNLINKED: &str = "is not in the program";
 
 pub struct Race<'a> {
     program: &'a Program,
@@ -16,6 +19,8 @@ pub struct Race<'a> {
     variable: &'static str,
     runners: Vec<Runner>,
     warnings: Vec<Diagnostic>,
+    /// How long until a candidate is taken to hang.
+    patience: Option<Duration>,
 }
 
 struct Runner {
@@ -40,11 +45,18 @@ impl<'a> Race<'a> {
         variants: impl IntoIterator<Item = &'b Variant>,
     ) -> Self {
         let runner = |variant: &Variant| Runner { variant: variant.clone(), seconds: vec![], fault: None };
-        Self { program, variable, runners: variants.into_iter().map(runner).collect(), warnings: vec![] }
+        Self {
+            program,
+            variable,
+            runners: variants.into_iter().map(runner).collect(),
+            warnings: vec![],
+            patience: None,
+        }
     }
 
     fn run(&self, position: usize) -> Result<Run> {
-        self.program.run(self.program.command(&[]).env(self.variable, &self.runners[position].variant.name))
+        let name = &self.runners[position].variant.name;
+        self.program.run(self.program.command(&[]).env(self.variable, name), self.patience)
     }
 
     /// Rules out each candidate that fails, or that prints something else than the first does.
@@ -59,18 +71,19 @@ impl<'a> Race<'a> {
             let message = format!("the command's output changes from run to run: {difference}");
             return Err(Diagnostic::new(message).help(help).refused());
         }
+        self.patience = Some(reference.time * 20 + Duration::from_secs(120));
         let bar = progress("checking", self.runners.len());
         for position in bar.wrap_iter(0..self.runners.len()) {
             let run = self.run(position)?;
             let runner = &mut self.runners[position];
-            let unlinked = run.instead_of(&runner.variant.name).map(|_| "is not in the program".into());
+            let unlinked = run.instead_of(&runner.variant.name).map(|_| UNLINKED.into());
             let differs =
                 || Some(format!("differed from {first}: {}", self.program.difference(&run, &reference)?));
             runner.fault = unlinked.or(run.failure().map(|why| format!("failed: {why}"))).or_else(differs);
         }
 
         let mut warn = |message: &str, help: &str| self.warnings.push(Diagnostic::new(message).help(help));
-        if self.runners.iter().any(|runner| runner.fault.as_deref() == Some("is not in the program")) {
+        if self.runners.iter().any(|runner| runner.fault.as_deref() == Some(UNLINKED)) {
             warn("the program lacks some candidates", "pass `--build` with the command that links it");
         }
         if reference.announced.is_empty() {
