@@ -20,28 +20,35 @@ const PAIRS: usize = 10;
 const BLOCK: usize = 64;
 const COUNTER: usize = 12;
 
+pub type Key = [u8; 32];
+pub type Nonce = [u8; 12];
 type Words = [u32; 16];
 type Row = [u32; MOST_LANES];
 
 /// Encrypts or decrypts `text` in place. The counter wraps at 2^32.
 #[llspec_rt::specialize]
-pub fn xor(#[index] lanes: usize, text: &mut [u8], key: &[u8; 32], nonce: &[u8; 12], counter: u32) {
-    let mut bytes = [0; BLOCK];
-    bytes[..16].copy_from_slice(b"expand 32-byte k");
-    bytes[16..48].copy_from_slice(key);
-    bytes[48..52].copy_from_slice(&counter.to_le_bytes());
-    bytes[52..].copy_from_slice(nonce);
-    let mut state = core::array::from_fn(|word| u32::from_le_bytes(bytes.as_chunks().0[word]));
-    xor_long(lanes, text, &mut state);
+pub fn xor(#[index] lanes: usize, text: &mut [u8], key: &Key, nonce: &Nonce, counter: u32) {
+    xor_long(lanes, text, key, nonce, counter);
+}
+
+#[llspec_rt::inline]
+fn set_up(key: &Key, nonce: &Nonce, counter: u32) -> Words {
+    let word = |bytes: &[u8], at: usize| u32::from_le_bytes(bytes.as_chunks().0[at]);
+    core::array::from_fn(|at| match at {
+        0..4 => word(b"expand 32-byte k", at),
+        4..COUNTER => word(key, at - 4),
+        COUNTER => counter,
+        _ => word(nonce, at - 13),
+    })
 }
 
 #[llspec_rt::specialize(no_dispatch)]
-fn xor_long(#[index] lanes: usize, mut text: &mut [u8], state: &mut Words) {
+fn xor_long(#[index] lanes: usize, mut text: &mut [u8], key: &Key, nonce: &Nonce, mut counter: u32) {
     if text.len() > lanes / 2 * BLOCK {
         let mut stream = [[0; 16]; MOST_LANES];
         while text.len() > lanes / 2 * BLOCK {
-            blocks(lanes, &mut stream, state);
-            state[COUNTER] = state[COUNTER].wrapping_add(lanes as u32);
+            blocks(lanes, &mut stream, &set_up(key, nonce, counter));
+            counter = counter.wrapping_add(lanes as u32);
             let (now, rest) = text.split_at_mut(text.len().min(lanes * BLOCK));
             apply(now, &stream);
             text = rest;
@@ -49,20 +56,20 @@ fn xor_long(#[index] lanes: usize, mut text: &mut [u8], state: &mut Words) {
     }
     // What is left fits in half of the lanes.
     if lanes / 2 > FEW_BLOCKS {
-        xor_long(lanes / 2, text, state);
+        xor_long(lanes / 2, text, key, nonce, counter);
     } else if lanes > 1 && !text.is_empty() {
-        xor_short(lanes / 2, text, state);
+        xor_short(lanes / 2, text, key, nonce, counter);
     }
 }
 
 /// Takes a text of at most `blocks` blocks.
 #[llspec_rt::specialize(no_dispatch)]
-fn xor_short(#[index] blocks: usize, text: &mut [u8], state: &Words) {
+fn xor_short(#[index] blocks: usize, text: &mut [u8], key: &Key, nonce: &Nonce, counter: u32) {
     if blocks > 1 && text.len() <= blocks / 2 * BLOCK {
-        return xor_short(blocks / 2, text, state);
+        return xor_short(blocks / 2, text, key, nonce, counter);
     }
     let mut stream = [[0; 16]; FEW_BLOCKS];
-    few_blocks(4 * blocks, &mut stream, state);
+    few_blocks(4 * blocks, &mut stream, &set_up(key, nonce, counter));
     apply(text, &stream);
 }
 
