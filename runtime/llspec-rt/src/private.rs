@@ -64,7 +64,7 @@ macro_rules! __mark {
         let index: u64;
         // A local whose address escapes keeps rustc from turning recursion on the index into a loop.
         let local = ::core::mem::MaybeUninit::<u8>::uninit();
-        $crate::__comment!(::core::concat!($mark, " {} {}"), inout $index as u64 => index, in &raw const local; nomem);
+        $crate::__comment!(::core::concat!($mark, " {} {}"), inout $index as u64 => index, in &raw const local as usize; nomem);
         index
     }};
 }

@@ -15,7 +15,8 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-const COMMANDS: [&str; 9] = ["build", "run", "test", "bench", "explain", "rustc", "b", "r", "t"];
+const COMMANDS: [&str; 11] =
+    ["build", "run", "test", "bench", "explain", "rustc", "install", "nextest", "b", "r", "t"];
 /// Flags of llspec's that cargo has too, or that have no meaning for a link.
 const NOT_OURS: [&str; 6] = ["config", "jobs", "timings", "only", "scope", "print-after"];
 
@@ -23,8 +24,8 @@ const ABOUT: &str = "\
 Runs cargo, and specializes the functions that llspec-rt marks
 
 Commands:
-  build, run, test, bench, rustc  As cargo's own, with all of their arguments
-  explain                         Build, and show what is kept, inlined and vectorized";
+  build, run, test, bench  As cargo's own, with all of their arguments; also rustc, install and nextest
+  explain                  Build, and show what is kept, inlined and vectorized";
 
 pub fn run(words: Vec<OsString>) -> Result<ExitCode> {
     // Cargo passes the subcommand's name first.
@@ -137,6 +138,7 @@ impl Workspace {
         for (word, next) in words.chain(["".into()]).tuple_windows() {
             match word.split_once('=').unwrap_or((&word, &next)) {
                 (flag @ ("--manifest-path" | "--config"), value) => cargo.args([flag, value]),
+                ("--path", value) => cargo.arg("--manifest-path").arg(Path::new(value).join("Cargo.toml")),
                 ("--target-dir", value) => cargo.env("CARGO_TARGET_DIR", value),
                 _ => continue,
             };

@@ -17,12 +17,15 @@ const RUNTIME: &str = "llspec_rt";
 
 /// `words` is rustc, perhaps behind another wrapper, and then its arguments.
 pub fn rustc(mut words: Vec<OsString>) -> Result<ExitCode> {
-    let session = Session::inherited().unwrap_or_default();
+    let inherited = Session::inherited();
     let is_program = |word: &&OsString| !matches!(word.as_encoded_bytes().first(), Some(b'-' | b'@'));
     let mut arguments = Arguments::new(words.split_off(words.iter().take_while(is_program).count()))?;
-    let mut programs = session.wrapper.iter().cloned().chain(words.iter().map_into());
+    let mut programs =
+        inherited.iter().filter_map(|session| session.wrapper.clone()).chain(words.iter().map_into());
     let mut command = Command::new(programs.next().unwrap_or("rustc".into()));
     command.args(programs);
+    // A program that `cargo llspec run` starts may keep only a part of its environment.
+    let Ok(session) = inherited else { return replace(command.args(arguments.0)) };
     if arguments.0 == ["-vV"] {
         return version(command.args(arguments.0));
     }

@@ -1,5 +1,6 @@
 //! In the place of the linker, and after rustc has made a static library without one.
 
+use super::note::Note;
 use super::objects::{Input, Member};
 use super::session::{Inherited, Link, Outcome, Session};
 use super::{lto, specialize, status};
@@ -42,7 +43,8 @@ fn prepare(
     let first = inputs.iter().position(|input| input.members.iter().any(Member::is_bitcode));
     let first = first.map(|input| places[input]);
     let reads_bitcode = is_rust_lld(&link.linker, &words);
-    let (mut objects, warnings) = specialize::run(&mut inputs, session, link)?;
+    let (mut objects, mut warnings) = specialize::run(&mut inputs, session, link)?;
+    warnings.extend(out_of_reach(&inputs));
     objects.extend(lto::compile(&mut inputs, reads_bitcode, session, link)?);
 
     let mut count = 0;
@@ -86,6 +88,20 @@ pub fn static_library(path: &Path, session: &Session, link: &Link) -> Outcome {
     library.members.splice(..0, objects.into_iter().map(|file| Member { file, symbols: Vec::new() }));
     console::write([(path.into(), &library.bytes()?.unwrap_or_default()[..])], &[])?;
     Ok(warnings)
+}
+
+/// A warning for each crate that may have marks, and that rustc compiled to the end all the same.
+fn out_of_reach(inputs: &[Input]) -> Vec<Diagnostic> {
+    let has_runtime = inputs.iter().any(|input| Note::Marked.is_on(&input.path));
+    let marked =
+        inputs.iter().filter(|input| has_runtime && !input.is_archive || Note::Marked.is_on(&input.path));
+    let members = marked.flat_map(|input| &input.members);
+    let compiled = members.filter(|member| member.file.name.ends_with(".rcgu.o") && !member.is_bitcode());
+    let warning = |name| {
+        Diagnostic::new(format!("the crate `{name}` is not specialized, because rustc made no bitcode of it"))
+            .help("remove `#![no_builtins]`, or move its marked functions to another crate")
+    };
+    compiled.filter_map(|member| member.file.name.split(['-', '.']).next()).unique().map(warning).collect()
 }
 
 /// rustc puts a command line that is too long in a file.

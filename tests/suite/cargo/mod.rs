@@ -31,7 +31,7 @@ fn agrees_with_plain_cargo(project: &Project, flags: &str) {
             format!("selected Ok(())\n{expected}")
         );
     }
-    let unknown = project.run(&format!("$TARGET/debug/app x3"));
+    let unknown = project.run("$TARGET/debug/app x3");
     assert!(
         unknown.starts_with("selected Err")
             && unknown.ends_with(&format!("{}\n", variants().pop().unwrap().0))
@@ -204,6 +204,15 @@ fn llspec_reads_the_ir_of_plain_rustc() {
 fn a_build_script_runs_llspec() {
     let output = Project::copy("examples/rust-build-script").run("cargo run");
     assert!(output.starts_with("1536 bits, counted by \"") && !output.contains("generic"), "{output}");
+}
+
+#[test]
+fn marks_that_cannot_be_reached_are_reported() {
+    let project = workspace();
+    project.write("helper/src/lib.rs", format!("#![no_builtins]\n{}", project.read("helper/src/lib.rs")));
+    let (output, messages) = project.ends("cargo llspec bench --profile dev --bench marked", 0);
+    assert_eq!(output, "measured in generic\n");
+    assert!(messages.contains("warning: the crate `helper` is not specialized"), "{messages}");
 }
 
 #[test]
