@@ -73,6 +73,7 @@ impl core::error::Error for SelectError {}
 /// assert_eq!(llspec_rt::variant_name(), "generic");
 /// ```
 #[inline(always)]
+#[allow(clippy::pointers_in_nomem_asm_block, reason = "the pointer is only passed through")]
 pub fn variant_name() -> &'static str {
     let name = __ask!("call llspec_variant_name" -> *const c_char, GENERIC.as_ptr());
     // SAFETY: either answer is a static name.
