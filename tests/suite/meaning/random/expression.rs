@@ -138,7 +138,7 @@ impl Writer {
         if wide && self.uses(Strides, 2) {
             return match self.rng.u32(..8) {
                 0 => format!("{l} + {c}"),
-                5 => format!("(u32)k + {l} + back"),
+                5 => format!("(u32)k + (u32){l} + back"),
                 6 => format!("9L + (i32)({l} - (u32)(k & 7))"),
                 1 => format!("{} * {l} + {}", c + 1, self.rng.u32(..=c)),
                 2 => format!("lanes + {l}"),
