@@ -57,7 +57,16 @@ pub fn find<'c>(
     }
     entries.extend(reach.dispatched.iter().map(|&function| entry(function, function.name())));
     for (name, wanted) in &job.options.prefer {
-        let functions: Vec<String> = super::named(job, module, name)?.into_iter().map(Value::name).collect();
+        let meant = entries.iter().find(|entry| entry.symbol == *name).map_or(name, |entry| &entry.function);
+        let functions = marks::name::Names::of(module).within(job.options.scope, meant)?;
+        let functions: Vec<String> = functions.into_iter().map(Value::name).collect();
+        if job.options.scope == Scope::Library
+            && !entries.iter().any(|entry| functions.contains(&entry.function))
+        {
+            return Err(
+                Diagnostic::new(format!("`{name}` is not an entry, so it cannot prefer a variant")).usage()
+            );
+        }
         let position = variants.iter().position(|variant| &variant.name == wanted).ok_or_else(|| {
             Diagnostic::new(format!("`{name}` prefers `{wanted}`, which is not one of the variants")).usage()
         })?;

@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{ModuleExt, Value};
 use crate::marks;
-use crate::options::{Mark, Scope};
+use crate::options::Mark;
 use indexmap::{IndexMap, IndexSet};
 use inkwell::module::Linkage;
 use inkwell::module::Module;
@@ -78,12 +78,6 @@ fn kept_below(function: Value) -> Vec<String> {
         next += 1;
     }
     kept.into_iter().collect()
-}
-
-/// The functions that an option names. One file of several may well have none of them.
-fn named<'c>(job: &Job, module: &Module<'c>, name: &str) -> Result<Vec<Value<'c>>> {
-    let names = marks::name::Names::of(module);
-    if job.options.scope == Scope::Unit { names.matching(name) } else { names.find(name) }
 }
 
 fn is_replaceable(module: &Module, function: Value) -> bool {

@@ -7,6 +7,8 @@ use super::*;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::llvm::{Machine, ModuleExt, Place, Value};
+use crate::marks::name::Names;
+use crate::options::Scope;
 use crate::target::Variant;
 use std::collections::HashMap;
 
@@ -43,7 +45,7 @@ impl<'a, 'c> Walker<'a, 'c> {
                     format!("--override names the variant `{}`, which does not exist", wanted.variant);
                 return Err(Diagnostic::new(message).help(format!("the variants are {known}")).usage());
             }
-            let function = match named(job, module, &wanted.function)?[..] {
+            let function = match Names::of(module).within(job.options.scope, &wanted.function)?[..] {
                 [] => continue,
                 [function] => function,
                 _ => {
