@@ -8,6 +8,11 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const HEADERS: [(&str, &str); 2] = [
+    ("llspec.h", include_str!("../../runtime/llspec.h")),
+    ("llspec_query.h", include_str!("../../runtime/llspec_query.h")),
+];
+
 pub struct Source<'c> {
     context: ContextRef<'c>,
     /// The path is relative to where the compiler ran, which is likely here or beside the input.
@@ -37,23 +42,12 @@ impl<'c> Source<'c> {
     fn compile(&self) -> Option<Module<'c>> {
         let path = self.paths.iter().find(|path| path.is_file())?;
         let headers = tempfile::tempdir().ok()?;
-        fs_err::write(headers.path().join("llspec.h"), include_str!("../../runtime/llspec.h")).ok()?;
+        HEADERS.iter().try_for_each(|(name, text)| fs_err::write(headers.path().join(name), text)).ok()?;
         let mut names = env::var_os("LLSPEC_CLANG").into_iter().chain(["clang-22", "clang"].map(Into::into));
         let clang = names.find_map(|name| which::which(name).ok())?;
         let output = Command::new(clang)
-            .args([
-                "-w",
-                "-O2",
-                "-Xclang",
-                "-disable-llvm-passes",
-                "-emit-llvm",
-                "-c",
-                "-o",
-                "-",
-                "-target",
-                &self.triple,
-                "-idirafter",
-            ])
+            .args(["-w", "-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-"])
+            .args(["-target", &self.triple, "-idirafter"])
             .args([headers.path(), path])
             .output()
             .ok()?;

@@ -66,15 +66,18 @@ fn an_index_that_optimized_ir_has_lost_is_found_or_refused() {
         "LLSPEC_SPECIALIZE int f(int x, LLSPEC_INDEX int lanes, int y) { return x * 100 + lanes * 10 + y; }";
     let folder = Folder::new();
     folder.write("main.c", "int f_dispatch(int, int); int main(void) { return f_dispatch(2, 3) != 213; }");
-    folder.write("k.c", source).run(&format!("{CLANG} -O2 k.c -o plain.bc"));
-    folder.run(&format!("{CLANG} -O2 -g k.c -o debug.bc"));
-    folder.run(&format!("{CLANG} -O2 -fno-discard-value-names k.c -o named.bc"));
-    fs::remove_file(folder.path("k.c")).unwrap();
-    for input in ["debug.bc", "named.bc"] {
+    folder.write("k.c", format!("#include <llspec.h>\n{source}"));
+    for (input, flags) in [("plain", ""), ("debug", "-g"), ("named", "-fno-discard-value-names")] {
+        folder.run(&format!("clang-22 -I $ROOT/runtime -emit-llvm -c -O2 {flags} k.c -o {input}.bc"));
+    }
+    let agrees = |input| {
         folder.run(&format!("llspec {input} --lanes 1 --name k -o ."));
         folder.run("clang-22 main.c libk.a -o main");
         folder.run("./main");
-    }
+    };
+    agrees("plain.bc");
+    fs::remove_file(folder.path("k.c")).unwrap();
+    ["debug.bc", "named.bc"].into_iter().for_each(agrees);
     let message = folder.stderr("llspec plain.bc", 1);
     assert!(message.contains("in `f`") && message.contains("-disable-llvm-passes"), "{message}");
 }
