@@ -45,7 +45,7 @@ pub fn build(
     originals.into_iter().for_each(|function| retire(job, plan, function));
     shared.refer(&module);
     supports::fold(job, &module, &variant.target, &bodies(&module));
-    warnings.extend(lanes::settle(&machine, &module, planned, &clones));
+    warnings.extend(lanes::settle(&machine, &module, planned, &clones, |f| job.is_evaluated(f)));
     if variant.inline_kept {
         machine.run(&module, "function(sroa)");
         inline::release_kept(job, planned, &clones);
@@ -76,6 +76,7 @@ pub fn build(
     }
     let vectorize = |&function| lanes::vectorize(job, &machine, &module, variant.target.width, function);
     part.loops = holders.iter().flat_map(vectorize).collect();
+    lanes::registers::run(&module, &variant.target, holders);
     warnings.extend(lanes::warnings(plan, planned, &part.loops));
     finished(Stage::Vectorize)?;
     drop(stage);
@@ -86,6 +87,7 @@ pub fn build(
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
         machine.run(&module, "default<O3>");
+        lanes::x86::run(&module, &variant.target);
     }
     bridge::run(&module);
     warnings.extend(job.registry.unresolved(&module));

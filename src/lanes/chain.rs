@@ -28,21 +28,32 @@ pub struct Chain<'c> {
 }
 
 impl<'c> Chain<'c> {
+    /// A chain of which the code after the loop sees only the last link.
     pub fn of(around: &Loop<'c>, phi: Value<'c>) -> Attempt<Self> {
+        let chain = Self::with_results(around, phi)?;
+        let is_seen = |link: &Value<'c>| link.users().iter().any(|&user| !around.contains(user));
+        if chain.links.iter().any(|link| *link != chain.last && is_seen(link)) {
+            Err(Obstacle::Carried)
+        } else {
+            Ok(chain)
+        }
+    }
+
+    /// A chain of which the code after the loop may see any link.
+    pub fn with_results(around: &Loop<'c>, phi: Value<'c>) -> Attempt<Self> {
         let (start, last) = around.start_and_next(phi).ok_or(Obstacle::Shape)?;
         let links = spread([phi], |_, user| around.contains(user));
         let steps: Vec<Option<Combine>> =
             links.iter().skip(1).map(|&link| step(link, &links)).try_collect()?;
         let combine = steps.iter().flatten().dedup().exactly_one().map_err(|_| Obstacle::Carried)?;
-        let is_seen_midway =
-            links.iter().any(|&link| link != last && link.users().iter().any(|&user| !around.contains(user)));
+
         let chain = Self { phi, start, last, combine: *combine, links };
         // With one addition in each lane, the lanes can be added in their own order.
         let is_once = |add: Value| around.inner_with(add.block()).is_none();
         let adds_once =
             chain.links.iter().filter(|link| link.is_binary()).exactly_one().is_ok_and(|&add| is_once(add));
         match () {
-            () if is_seen_midway || !chain.links.contains(&last) => Err(Obstacle::Carried),
+            () if !chain.links.contains(&last) => Err(Obstacle::Carried),
             () if chain.is_ordered() && !(adds_once && chain.combine == Combine::Binary(Op::FAdd)) => {
                 Err(Obstacle::OrderedSum)
             }

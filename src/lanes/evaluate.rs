@@ -299,3 +299,9 @@ pub fn either(decides: bool, parts: impl IntoIterator<Item = Option<bool>>) -> O
         _ => None,
     })
 }
+
+/// The pointer that an address is a constant distance from, and that distance.
+pub fn fixed_address<'c>(layout: Layout, address: Value<'c>) -> Option<(Value<'c>, i64)> {
+    let form = Evaluator::new(layout, &Loop::default(), HashSet::new()).form(address, 0, true);
+    (form.terms.len() == 1).then(|| (form.terms[0].0.value, form.offset))
+}

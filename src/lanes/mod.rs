@@ -1,8 +1,10 @@
 //! Finds the loops over a lane count, and turns them into vector operations of exactly that width.
 
 mod access;
+mod accumulate;
 mod body;
 mod chain;
+mod escape;
 mod evaluate;
 mod find;
 mod form;
@@ -13,14 +15,17 @@ mod narrow;
 mod obstacle;
 mod operation;
 mod overlap;
+pub mod registers;
 mod run;
 mod shuffle;
 mod splice;
 mod table;
+mod unmask;
 mod unmerge;
 mod unroll;
 mod vectorize;
 mod widen;
+pub mod x86;
 
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
@@ -50,6 +55,7 @@ pub fn settle<'c>(
     module: &Module<'c>,
     planned: &VariantPlan,
     clones: &[Value<'c>],
+    is_evaluated: impl Fn(Value<'c>) -> bool,
 ) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (instance, &clone) in
@@ -58,7 +64,7 @@ pub fn settle<'c>(
         let markers = clone.calls().into_iter().filter(|&call| marker::count(call).is_some()).collect_vec();
         if !markers.is_empty() {
             machine.run_on(clone, "sroa");
-            let leaks = find::leaks(&markers, |callee| clones.contains(&callee));
+            let leaks = find::leaks(&markers, |callee| clones.contains(&callee) || is_evaluated(callee));
             warnings.extend(leaks.into_iter().map(|(_, warning)| warning.function(&instance.function)));
             find::settle(Layout::of(module), clone);
         }

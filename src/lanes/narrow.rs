@@ -21,10 +21,12 @@ pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]
     let resize = |value: Value<'c>, to: crate::llvm::Type<'c>| {
         builder.resize(value, if value.ty().is_vector() { to.vector(value.ty().lanes()) } else { to }, false)
     };
+    let source =
+        |operand: Value<'c>| if operand.op() == Some(Op::ZExt) { operand.operand(0) } else { operand };
     let narrow = operation::apply(
         builder,
         model,
-        &operands[..inputs.len()].iter().map(|&operand| resize(operand, short)).collect_vec(),
+        &operands[..inputs.len()].iter().map(|&operand| resize(source(operand), short)).collect_vec(),
     );
     Some(resize(narrow, model.ty()))
 }

@@ -1,6 +1,7 @@
 //! Puts the vector code in the place of a run of lane loops, which stay as its fallback.
 
 use super::access::Access;
+use super::evaluate::fixed_address;
 use super::obstacle::Attempt;
 use super::overlap::Overlaps;
 use super::run::{self, Run};
@@ -80,7 +81,7 @@ fn isolate_arrays<'c>(layout: Layout, run: &Run<'_, 'c>, overlaps: &Overlaps<'c>
             .flat_map(Value::operands)
             .filter(|&o| is_outside(o) && super::loops::root(o) == array);
         let pointers: Option<Vec<_>> =
-            into_array.unique().map(|pointer| Some((pointer, distance(run, pointer)?))).collect();
+            into_array.unique().map(|pointer| Some((pointer, fixed_address(layout, pointer)?.1))).collect();
         let is_simple = own.iter().all(|&access| accesses[access].family.is_fixed())
             && array.operand(0).unsigned() == Some(1);
         let Some(pointers) =
@@ -131,11 +132,6 @@ fn only_addresses<'c>(run: &Run<'_, 'c>, array: Value<'c>) -> bool {
         () if user.is_store() => !pointers.contains(&user.operand(0)),
         () => user.is_load() || user.is_address(),
     })
-}
-
-fn distance<'c>(run: &Run<'_, 'c>, pointer: Value<'c>) -> Option<i64> {
-    let form = run.last().values.form(pointer, 0, true);
-    (form.terms.len() == 1).then_some(form.offset)
 }
 
 /// The bytes that the accesses cover, within an array of this size.

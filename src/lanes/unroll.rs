@@ -16,6 +16,9 @@ const FOR_A_RING: (usize, usize) = (128, 12000);
 /// The same, where it only lets neighbouring accesses be joined.
 const FOR_NEIGHBOURS: (usize, usize) = (32, 1500);
 
+/// The most resulting instructions, where it saves only moves. More would not fit the CPU's cache of them.
+const FOR_RENAMING: usize = 1500;
+
 /// Notes what to do with each loop, and says whether there is any to unroll.
 pub fn choose(layout: Layout, root: &Loop) -> bool {
     root.inner.iter().for_each(|outermost| _ = visit(layout, outermost, false));
@@ -88,5 +91,24 @@ fn limits(this: &Loop, in_lane_loop: bool) -> Option<(usize, usize)> {
     match objects.iter().any(|object| object.is_alloca()) || inner_tests.any(|test| counted.contains(&test)) {
         true => Some(if is_ring || in_lane_loop { FOR_A_RING } else { FOR_REGISTERS }),
         false => (is_next_to_lanes && !objects.is_empty()).then_some(FOR_NEIGHBOURS),
+    }
+}
+
+/// Notes a short loop for unrolling if it passes vectors from one variable to another, which then costs nothing.
+pub fn renaming(layout: Layout, this: &Loop) {
+    let is_renamed = |&phi: &Value| {
+        phi.ty().is_vector()
+            && this.start_and_next(phi).is_some_and(|(_, next)| next != phi && this.is_header_phi(next))
+    };
+    let is_short = || {
+        Evaluator::trip_of(layout, this, false)
+            .is_some_and(|trip| trip.count * this.instructions().len() <= FOR_RENAMING)
+    };
+    if this.inner.is_empty()
+        && this.header().phis().iter().any(is_renamed)
+        && !this.has_note("llvm.loop.unroll.disable")
+        && is_short()
+    {
+        this.set_note(UNROLL, true);
     }
 }

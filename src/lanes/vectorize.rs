@@ -7,7 +7,7 @@ use super::obstacle::Obstacle;
 use super::run::{self, Run};
 use super::unroll::{self, LEAVE};
 use super::widen::Widener;
-use super::{frame, splice, unmerge};
+use super::{accumulate, frame, splice, unmask, unmerge};
 use crate::diagnostic::Location;
 use crate::llvm::{Block, Layout, Machine, Value};
 use crate::target::Target;
@@ -30,13 +30,27 @@ pub struct Outcome {
 
 pub fn function(machine: &Machine, layout: Layout, target: &Target, function: Value) -> Vec<Outcome> {
     frame::fix(layout, function);
-    machine.run_on(function, &format!("correlated-propagation,{CANONICAL}"));
+    machine.run_on(function, &format!("loop-mssa(loop-rotate),correlated-propagation,{CANONICAL}"));
     for _ in 0..UNROLL_ROUNDS {
         if !unroll::choose(layout, &Loop::root(function)) {
             break;
         }
         machine.run_on(function, &format!("{UNROLL},{CANONICAL}"));
     }
+    let outcomes = all_runs(machine, layout, target, function);
+    machine
+        .run_on(function, "simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm)");
+    for around in
+        Loop::root(function).descendants().into_iter().rev().filter(|around| !around.has_note(LEAVE))
+    {
+        accumulate::run(around);
+        unmask::run(layout, around);
+        unroll::renaming(layout, around);
+    }
+    outcomes
+}
+
+fn all_runs(machine: &Machine, layout: Layout, target: &Target, function: Value) -> Vec<Outcome> {
     unmerge::loads(function);
     machine.run_on(function, "early-cse,simplifycfg,loop-simplify,lcssa");
 

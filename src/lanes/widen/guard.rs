@@ -31,12 +31,15 @@ impl<'c> Widener<'_, 'c> {
     fn bail_if(&mut self, troubles: impl IntoIterator<Item = Value<'c>>) {
         for trouble in troubles.into_iter().filter(|trouble| !trouble.is_null()) {
             let trouble = any(&self.builder, self.builder.freeze(trouble));
-            let rarely =
-                self.builder.intrinsic("llvm.expect", &[trouble.ty()], &[trouble, trouble.ty().zero()]);
+
             let next = self.block("lanes");
-            self.builder.branch(rarely, self.fallback, next);
+            self.builder.branch(self.rarely(trouble), self.fallback, next);
             self.builder.continue_in(next);
         }
+    }
+
+    pub(super) fn rarely(&self, test: Value<'c>) -> Value<'c> {
+        self.builder.intrinsic("llvm.expect", &[test.ty()], &[test, test.ty().zero()])
     }
 
     /// Makes each test that can be made before the loops, and notes the others.
@@ -311,11 +314,11 @@ impl<'c> Widener<'_, 'c> {
         Ok(self.either(trouble, self.either(first.2, second.2)))
     }
 
-    /// Makes sure that a load's lanes are all on the page of its first, which the program does read.
-    pub(super) fn stay_on_page(&mut self, start: Value<'c>, bytes: i64) -> Attempt<()> {
+    /// Whether these bytes are on more than one page.
+    pub(super) fn leaves_page(&self, start: Value<'c>, bytes: i64) -> Value<'c> {
         let (builder, word) = (&self.builder, self.word());
         let on_page =
             builder.binary(Op::And, builder.cast(Op::PtrToInt, start, word), word.constant(PAGE - 1));
-        self.rule_out(start, builder.icmp(SGT, on_page, word.constant(PAGE - bytes)))
+        builder.icmp(SGT, on_page, word.constant(PAGE - bytes))
     }
 }

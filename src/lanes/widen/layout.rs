@@ -10,7 +10,7 @@ use itertools::Itertools;
 use std::collections::HashMap;
 
 /// How far an interleaving looks through operations for values that were loaded the same way.
-const DEPTH: u32 = 16;
+const DEPTH: u32 = 32;
 
 /// How columns, which are vectors over the lanes, lie in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use crate::lanes::access::Spread;
 use crate::lanes::obstacle::{Attempt, Obstacle};
 use crate::lanes::operation::{any, widen};
 use crate::lanes::table::Shuffle;
-use crate::llvm::{Op, Place, Value};
+use crate::llvm::{Op, Place, Type, Value};
 use itertools::Itertools;
 
 /// One wide load and a shuffle beat a load for each lane, up to this many elements for each.
@@ -37,8 +37,10 @@ impl<'c> Widener<'_, 'c> {
             return Ok(load.ty().poison());
         }
         self.test_late(access, mask)?;
-        if let Some(stored) = self.forwarded(access)? {
-            return Ok(stored);
+        if let Some(known) =
+            self.reloaded(access).map_or_else(|| self.forwarded(access), |same| Ok(Some(same)))?
+        {
+            return Ok(known);
         }
         let (body, this) = (self.body(), &self.overlaps.accesses[access]);
         let may_leave =
@@ -63,34 +65,55 @@ impl<'c> Widener<'_, 'c> {
             return Ok(found);
         }
         let this = &self.overlaps.accesses[access];
-        match (is_safe, may_leave, this.is_contiguous()) {
-            (true, ..) => self.load_all(access),
-            // x86 protects nothing smaller than a page. The load is volatile, as it may be past the object.
-            (_, true, true)
-                if mask.is_none()
-                    && self.target.has("sse2")
-                    && !SANITIZERS.iter().any(|name| load.function().has(Place::Function, name)) =>
-            {
-                let pointer = self.address(access, 0, start)?;
-                self.stay_on_page(pointer, self.layout.size(load.ty()) as i64 * body.lanes as i64)?;
-                let ahead = self.builder.load(ty, pointer, alignment);
-                ahead.set_volatile(true);
-                Ok(self.builder.freeze(ahead))
-            }
-            (_, true, _) => Err(Obstacle::EarlyExit),
-            (_, _, is_contiguous) => {
-                let mask =
-                    widen(&self.builder, mask.expect("a load that is not certain has a mask"), body.lanes);
-                let pointer =
-                    if is_contiguous { self.address(access, 0, start)? } else { self.addresses(access)? };
-                Ok(self.masked_load(
-                    if is_contiguous { "llvm.masked.load" } else { "llvm.masked.gather" },
-                    load,
-                    pointer,
-                    mask,
-                ))
-            }
+        if is_safe {
+            return self.load_all(access);
         }
+        // x86 protects nothing smaller than a page.
+        let is_sanitized = SANITIZERS.iter().any(|name| load.function().has(Place::Function, name));
+        let may_read_page = this.is_contiguous() && self.target.has("sse2") && !is_sanitized;
+        let (name, pointer) = match this.is_contiguous() {
+            true => ("llvm.masked.load", self.address(access, 0, start)?),
+            false => ("llvm.masked.gather", self.addresses(access)?),
+        };
+        let bytes = self.layout.size(load.ty()) as i64 * body.lanes as i64;
+        match mask.map(|mask| widen(&self.builder, mask, body.lanes)) {
+            None if may_read_page => {
+                self.rule_out(load, self.leaves_page(pointer, bytes))?;
+                Ok(self.load_ahead(ty, pointer))
+            }
+            Some(mask) if !may_leave => Ok(self.masked_load(name, load, pointer, mask)),
+            _ => Err(Obstacle::EarlyExit),
+        }
+    }
+
+    /// Reads lanes that share a page with one that the program reads. The load is volatile, since to LLVM they
+    /// may be past the end of the object.
+    fn load_ahead(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
+        let load = self.builder.load(ty, pointer, 1);
+        load.set_volatile(true);
+        self.builder.freeze(load)
+    }
+
+    /// What another load has already read from the same addresses, if nothing has been stored there between them.
+    fn reloaded(&self, access: usize) -> Option<Value<'c>> {
+        let accesses = &self.overlaps.accesses;
+        let this = &accesses[access];
+        let is_same = |&other: &usize| {
+            let that = &accesses[other];
+            self.overlaps.are_kin(access, other)
+                && that.is_certain
+                && that.offsets == this.offsets
+                && that.instruction.ty() == this.instruction.ty()
+        };
+        let is_fresh = |&other: &usize| {
+            !(other.min(access)..other.max(access)).any(|between| self.overlaps.are_ordered(between, access))
+        };
+        let made = |other: usize| self.values.get(&accesses[other].instruction).copied();
+        (0..accesses.len())
+            .filter(is_same)
+            .filter(is_fresh)
+            .find_map(made)
+            .filter(|_| !self.body().is_nested(this.instruction))
     }
 
     /// Whether the same loop always loads or stores at just these addresses.

@@ -3,6 +3,7 @@
 use super::layout::Shape;
 use super::{Mask, Widener};
 use crate::lanes::access::Spread;
+use crate::lanes::escape::escapes;
 use crate::lanes::obstacle::Attempt;
 use crate::lanes::operation::widen;
 use crate::lanes::shuffle;
@@ -24,8 +25,7 @@ impl<'c> Widener<'_, 'c> {
         let this = &self.overlaps.accesses[access];
         let mut mask = mask.filter(|_| !this.is_certain).map(|mask| widen(&self.builder, mask, lanes));
         // Writing back the old value is harmless where no other thread can see it, and keeps arrays in registers.
-        let is_private =
-            || this.family.root.is_alloca() && this.is_readable() && !this.family.root.may_escape();
+        let is_private = || this.family.root.is_alloca() && this.is_readable() && !escapes(this.family.root);
         let can_rewrite = mask.is_some() && this.are_lanes_apart(this.size);
         let can_rewrite = can_rewrite
             && this.family.spread == Spread::Block
