@@ -115,7 +115,14 @@ fn graph(plan: &Plan, position: usize, part: &Part) -> Graph {
             fate,
             location: location(plan, &instance.function),
             bytes,
-            loops: loops.get(&instance.symbol).map(|loops| describe(loops)).unwrap_or_default(),
+            loops: loops
+                .get(&instance.symbol)
+                .into_iter()
+                .flatten()
+                .copied()
+                .map(describe)
+                .unique()
+                .collect(),
             edges: edges.collect(),
         });
     }
@@ -168,16 +175,10 @@ fn reason(why: Why) -> &'static str {
     }
 }
 
-/// Inlining makes many copies of a loop, which read better as one line.
-fn describe(loops: &[&LaneLoop]) -> Vec<(String, bool)> {
-    let counts = loops.iter().map(|l| (&l.location, l.width, &l.scalar)).sorted().dedup_with_count();
-    let lines = counts.map(|(count, (location, width, scalar))| {
-        let loops = if count == 1 { "lane loop".into() } else { format!("{count} lane loops") };
-        let at = location.as_ref().map(|location| format!(" at {location}")).unwrap_or_default();
-        let outcome = scalar.as_ref().map(|why| format!(", stayed scalar: {why}")).unwrap_or_default();
-        (format!("{loops}{at}: {width} wide{outcome}"), scalar.is_some())
-    });
-    lines.collect()
+fn describe(LaneLoop { location, width, scalar, .. }: &LaneLoop) -> (String, bool) {
+    let at = location.as_ref().map(|location| format!(" at {location}")).unwrap_or_default();
+    let outcome = scalar.as_ref().map(|why| format!(", stayed scalar: {why}")).unwrap_or_default();
+    (format!("lane loop{at}: {width} wide{outcome}"), scalar.is_some())
 }
 
 /// The bytes of code in an object, and in each of its functions.
