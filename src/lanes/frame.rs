@@ -30,11 +30,12 @@ pub fn fix(layout: Layout, function: Value) {
         // Without a scope that ends in each iteration, as a VLA has, each iteration gets new memory.
         let around = root.descendants().into_iter().rfind(|around| around.contains(alloca));
         let is_reused = around.is_none_or(|around| {
-            let before = std::iter::successors(alloca.previous(), |instruction| instruction.previous());
-            let saves = before
-                .chain(around.header().instructions())
-                .filter(|i| i.calls_intrinsic(&["llvm.stacksave"]));
-            saves.flat_map(Value::users).any(|restore| around.contains(restore))
+            let order = around.instructions();
+            let (before, after) = order.split_at(order.iter().take_while(|&&i| i != alloca).count());
+            let is_open = |save: &&Value| !save.users().iter().any(|restore| before.contains(restore));
+            let is_passed = |save: &&Value| [alloca.block(), around.header()].contains(&save.block());
+            let saves = before.iter().filter(|i| i.calls_intrinsic(&["llvm.stacksave"]));
+            saves.filter(is_passed).filter(is_open).flat_map(|save| save.users()).any(|r| after.contains(&r))
         });
         if bytes.is_some_and(|bytes| bytes <= MAX_BYTES || !is_dynamic(&alloca)) && is_reused {
             // Ahead of the entry block's own `stacksave`, which would free it.

@@ -129,6 +129,21 @@ impl<'c> Widener<'_, 'c> {
         self.rule_out(instruction, self.both(mask, trouble))
     }
 
+    /// A lane after one that leaves early may hold a divisor that traps.
+    pub(super) fn test_divisor(&mut self, instruction: Value<'c>, mask: Mask<'c>) -> Attempt<()> {
+        let this = self.body().values.of;
+        let may_leave = self.doubts.iter().any(|&doubt| doubt.is_terminator() && this.contains(doubt));
+        if !may_leave || !instruction.is_binary() || instruction.is_speculatable() {
+            return Ok(());
+        }
+        let divisor = self.get(instruction.operand(1))?;
+        let mut traps = self.builder.icmp(EQ, divisor, divisor.ty().zero());
+        if matches!(instruction.op(), Some(Op::SDiv | Op::SRem)) {
+            traps = self.either(traps, self.builder.icmp(EQ, divisor, divisor.ty().ones()));
+        }
+        self.rule_out(instruction, self.both(mask, traps)).map_err(|_| Obstacle::EarlyExit)
+    }
+
     fn never(&self) -> Value<'c> {
         self.word().integer(1).zero()
     }

@@ -190,7 +190,7 @@ impl<'a, 'c> Widener<'a, 'c> {
             Some(Op::Load) => self.load(instruction, mask)?,
             Some(Op::Phi) => self.join(instruction)?,
             _ if is_square_root(instruction) => self.square_root(instruction, mask)?,
-            _ => self.compute(body, instruction, mask)?,
+            _ => self.test_divisor(instruction, mask).and_then(|()| self.compute(body, instruction, mask))?,
         };
         if made.is_instruction() && made.name().is_empty() && !made.ty().is_void() {
             made.set_name(&instruction.name());
