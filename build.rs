@@ -16,6 +16,10 @@ fn main() {
     sources.sort();
     build.files(sources).compile("llspec_shim");
     println!("cargo::rerun-if-changed=src/llvm/shim");
+    // Exporting the shim's copies of LLVM's templates would make `llspec-cc` load LLVM.
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+        println!("cargo::rustc-link-arg-bin=llspec-cc=-Wl,--exclude-libs,ALL");
+    }
 }
 
 /// The hook links to nothing: it uses the LLVM of the clang that loads it.

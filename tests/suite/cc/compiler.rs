@@ -46,6 +46,13 @@ fn a_file_without_marks_comes_out_as_clangs() {
 }
 
 #[test]
+fn the_one_word_compiler_does_not_load_llvm() {
+    let needs =
+        Folder::new().run(&format!("llvm-readelf-22 --needed-libs '{}'", env!("CARGO_BIN_EXE_llspec-cc")));
+    assert!(needs.contains("libc.so") && !needs.contains("LLVM"), "{needs}");
+}
+
+#[test]
 fn every_linker_takes_the_object() {
     let folder = program();
     folder.run(&format!("'{}' -O2 -g -c kernel.c main.c", env!("CARGO_BIN_EXE_llspec-cc")));
