@@ -30,6 +30,13 @@ template <class V> INLINE V load(const void *from) {
 
 template <class V> INLINE void store(void *to, V value) { __builtin_memcpy(to, &value, sizeof value); }
 
+template <class T, int N> INLINE Vec<T, N> gather(const uint8_t *from, size_t stride) {
+    Vec<T, N> x;
+#pragma unroll
+    for (int i = 0; i < N; i++) x[i] = load<T>(from + i * stride);
+    return x;
+}
+
 template <class V> INLINE V rotate_left(V x, int bits) { return x << bits | x >> (32 - bits); }
 
 template <class T, class U, int N> INLINE Vec<T, N> convert(Vec<U, N> x) {

@@ -13,13 +13,25 @@ enum { LARGEST = 600, MESSAGES = 35 };
 
 static uint8_t noise[MESSAGES * 1024 + LARGEST];
 
-static void check_sha256(size_t size) {
+static void check_hash(size_t size, typeof(sha256_many_dispatch) hash_many, const EVP_MD *reference) {
     uint8_t digests[MESSAGES * 32], expected[32];
     size_t count = size % MESSAGES + 1;
-    sha256_many_dispatch(digests, noise + 1, size, count);
+    hash_many(digests, noise + 1, size, count);
     for (size_t i = 0; i < count; i++) {
-        CHECK(EVP_Digest(noise + 1 + i * size, size, expected, NULL, EVP_sha256(), NULL));
+        CHECK(EVP_Digest(noise + 1 + i * size, size, expected, NULL, reference, NULL));
         CHECK(!memcmp(digests + 32 * i, expected, 32));
+    }
+}
+
+static void check_siphash(size_t size) {
+    uint64_t hashes[MESSAGES], expected, key[2] = {size * 0x9e3779b97f4a7c15, ~size};
+    size_t count = size % MESSAGES + 1, hash_size = sizeof expected;
+    OSSL_PARAM settings[] = {OSSL_PARAM_size_t("size", &hash_size), OSSL_PARAM_END};
+    siphash_many_dispatch(hashes, noise + 1, size, count, key);
+    for (size_t i = 0; i < count; i++) {
+        CHECK(EVP_Q_mac(NULL, "SIPHASH", NULL, NULL, settings, key, sizeof key, noise + 1 + i * size, size,
+                        (uint8_t *)&expected, sizeof expected, NULL));
+        CHECK(hashes[i] == expected);
     }
 }
 
@@ -97,7 +109,9 @@ int main(int argc, char **argv) {
     if (argc != 2 || fread(noise, sizeof noise, 1, stdin) != 1) return 2;
     if (gallery_select(argv[1])) return 77;
     for (size_t size = 0; size < LARGEST; size++) {
-        check_sha256(size), check_poly1305(size), check_base64(size), check_find(size);
+        check_hash(size, sha256_many_dispatch, EVP_sha256());
+        check_hash(size, sha3_many_dispatch, EVP_sha3_256());
+        check_siphash(size), check_poly1305(size), check_base64(size), check_find(size);
         check_dot(size), check_blend(size), check_mandelbrot(size);
     }
     uint8_t values[MESSAGES * 32];

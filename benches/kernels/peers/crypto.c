@@ -7,11 +7,13 @@
 
 static EVP_CIPHER_CTX *cipher;
 static EVP_MAC_CTX *mac;
+static EVP_MD_CTX *sha3;
 
 __attribute__((constructor)) static void start(void) {
     cipher = EVP_CIPHER_CTX_new();
     mac = EVP_MAC_CTX_new(EVP_MAC_fetch(NULL, "POLY1305", NULL));
-    if (!cipher || !mac || sodium_init() < 0) abort();
+    sha3 = EVP_MD_CTX_new();
+    if (!cipher || !mac || !EVP_DigestInit_ex2(sha3, EVP_sha3_256(), NULL) || sodium_init() < 0) abort();
 }
 
 /* Only counter 0 sets the key. Timed calls continue the stream, as `openssl speed` does, which favours
@@ -40,6 +42,20 @@ void openssl_sha256_many(uint8_t *digests, const uint8_t *messages, size_t lengt
         SHA256_Update(&context, messages + i * length, length);
         SHA256_Final(digests + 32 * i, &context);
     }
+}
+
+void openssl_sha3_many(uint8_t *digests, const uint8_t *messages, size_t length, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        EVP_DigestInit_ex2(sha3, NULL, NULL);
+        EVP_DigestUpdate(sha3, messages + i * length, length);
+        EVP_DigestFinal_ex(sha3, digests + 32 * i, NULL);
+    }
+}
+
+void libsodium_siphash_many(uint8_t *hashes, const uint8_t *messages, size_t length, size_t count,
+                            const uint8_t *key) {
+    for (size_t i = 0; i < count; i++)
+        crypto_shorthash_siphash24(hashes + 8 * i, messages + i * length, length, key);
 }
 
 void openssl_poly1305(uint8_t *tag, const uint8_t *message, size_t length, const uint8_t *key) {

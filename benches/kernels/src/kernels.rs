@@ -122,6 +122,20 @@ pub const KERNELS: &[Kernel] = &[
         },
         call: |f, a| unsafe { call!(f(a.out, a.input, a.second(), a.size / 8, 64u32)) },
     },
+    Kernel {
+        file: "sha3",
+        entry: "sha3_many",
+        sizes: &[KIB, HEADLINE],
+        input: RANDOM,
+        call: |f, a| unsafe { call!(f(a.out, a.input, a.size / 16, 16usize)) },
+    },
+    Kernel {
+        file: "siphash",
+        entry: "siphash_many",
+        sizes: &[256, HEADLINE, MIB],
+        input: RANDOM,
+        call: |f, a| unsafe { call!(f(a.out, a.input, a.size / 16, 16usize, [3u64, 5].as_ptr())) },
+    },
 ];
 
 impl Arguments {
