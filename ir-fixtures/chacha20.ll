@@ -1,4 +1,13 @@
 ; Generated from examples/chacha20/chacha20.c by scripts/regenerate-fixtures, which keeps these first lines.
+;
+; RUN: llspec %s --lanes 8 --only x8 --emit ll --deny-warnings
+; RUN: FileCheck %s --implicit-check-not @line --implicit-check-not @rounds < chacha20.x8.ll
+;
+; CHECK: define {{.*}}x86_regcallcc {{.*}}@double_round_x8
+; CHECK-COUNT-32: call <8 x i32> @llvm.fshl.v8i32
+; CHECK: define {{.*}}@core_x8(
+; CHECK: call {{.*}}@double_round_x8
+; CHECK: shufflevector <8 x i32>
 
 ; ModuleID = 'examples/chacha20/chacha20.c'
 source_filename = "examples/chacha20/chacha20.c"

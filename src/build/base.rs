@@ -67,8 +67,8 @@ pub fn build(job: &Job, module: &Module, plan: &Plan, shared: &Shared) -> Result
         return Ok((Part { bitcode: Some(module.bitcode()), ..part }, Vec::new()));
     }
     info_span!("optimize").in_scope(|| machine.run(module, passes));
-    let mut warnings = job.registry.unresolved(module);
-    warnings.extend(code::part(job, &machine, module, &plan.baseline, &mut part)?);
+    let warnings = job.registry.unresolved(module);
+    code::part(job, &machine, module, &plan.baseline, &mut part)?;
     Ok((part, warnings))
 }
 

@@ -96,7 +96,7 @@ pub fn build(
     drop(stage);
 
     part.stages = stages;
-    warnings.extend(code::part(job, &machine, &module, &variant.target, &mut part)?);
+    code::part(job, &machine, &module, &variant.target, &mut part)?;
     if unfinished {
         part.bitcode = Some(module.bitcode());
     }

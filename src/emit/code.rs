@@ -14,14 +14,8 @@ fn wants(options: &Options, kinds: &[Emit]) -> bool {
     kinds.iter().any(|&kind| options.emits(kind))
 }
 
-/// Fills in each form of a part that the options need. Returns warnings.
-pub fn part(
-    job: &Job,
-    machine: &Machine,
-    module: &Module,
-    target: &Target,
-    part: &mut Part,
-) -> Result<Vec<Diagnostic>> {
+/// Fills in each form of a part that the options need.
+pub fn part(job: &Job, machine: &Machine, module: &Module, target: &Target, part: &mut Part) -> Result<()> {
     let _stage = tracing::info_span!("codegen").entered();
     let in_part = |error: crate::Error| crate::Error {
         diagnostic: Box::new(error.diagnostic.variant(&part.name)),
@@ -41,7 +35,7 @@ pub fn part(
     if wants(options, &[Emit::Obj, Emit::Lib, Emit::Json, Emit::Html]) {
         part.object = Some(object(job, machine, module, target).map_err(in_part)?);
     }
-    Ok(Vec::new())
+    Ok(())
 }
 
 /// The object of the module that holds every part. There, each clone has its variant's target as its own.

@@ -1,5 +1,6 @@
 //! What is known about one lane loop before any code is made for it.
 
+use super::carry::Carry;
 use super::chain::Chain;
 use super::evaluate::{Evaluator, either};
 use super::loops::{Loop, condition, spread};
@@ -16,6 +17,7 @@ pub struct Body<'a, 'c> {
     pub lanes: usize,
     pub instructions: Vec<Value<'c>>,
     pub chains: Vec<Chain<'c>>,
+    pub carries: Vec<Carry<'c>>,
     /// The blocks that run in every iteration of their own loop.
     pub unconditional: HashSet<Block<'c>>,
     /// For each lane, whether a block runs.
@@ -30,6 +32,7 @@ impl<'a, 'c> Body<'a, 'c> {
             lanes: 1,
             instructions,
             chains: Vec::new(),
+            carries: Vec::new(),
             unconditional: HashSet::new(),
             runs: HashMap::new(),
         }
@@ -38,7 +41,10 @@ impl<'a, 'c> Body<'a, 'c> {
     /// `None` if the trip count is not a constant after all.
     pub fn of(layout: Layout<'a>, this: &'a Loop<'c>) -> Option<(usize, Attempt<Self>)> {
         let values = Evaluator::new(layout, this, varying(this));
-        let trip = values.trip()?;
+        // A loop that LLVM has emptied into its own test is not a lane loop any more.
+        let trip = values
+            .trip()
+            .filter(|trip| !condition(trip.exiting).is_some_and(|test| this.is_header_phi(test)))?;
         let body = Self { values, lanes: trip.count, ..Self::straight(layout, this, this.instructions()) };
         Some((
             trip.count,
@@ -61,7 +67,10 @@ impl<'a, 'c> Body<'a, 'c> {
         }
         for phi in this.header().phis() {
             if self.constants(phi).is_none() && self.values.induction(phi, true).is_none() {
-                self.chains.push(Chain::of(this, phi)?);
+                match Chain::of(this, phi) {
+                    Ok(chain) => self.chains.push(chain),
+                    Err(obstacle) => self.carries.push(Carry::of(this, phi).ok_or(obstacle)?),
+                }
             }
         }
         for &block in &this.blocks {
@@ -92,6 +101,16 @@ impl<'a, 'c> Body<'a, 'c> {
     /// Whether a block runs in a lane, if that is known, given that no lane leaves early.
     pub fn runs(&self, block: Block<'c>, lane: usize) -> Option<bool> {
         self.runs.get(&block).map_or(Some(true), |lanes| lanes[lane])
+    }
+
+    /// Whether the count alone ends the loop.
+    pub fn is_sure_to_finish(&self) -> bool {
+        let test = self.values.of.latch().and_then(condition);
+        test.is_some_and(|test| (0..self.lanes).all(|lane| self.values.truth(test, lane).is_some()))
+    }
+
+    pub fn is_carried(&self, value: Value<'c>) -> bool {
+        self.carries.iter().any(|carry| carry.phi == value)
     }
 
     pub fn is_varying(&self, value: Value<'c>) -> bool {

@@ -1,6 +1,6 @@
 //! Runs a loop at build time, one iteration at a time, as far as its values are known.
 
-use super::form::Form;
+use super::form::{Form, Term};
 use super::loops::{Loop, condition, is_pure};
 use super::marker;
 use crate::llvm::{Block, Layout, Op, Value};
@@ -20,6 +20,8 @@ pub struct Evaluator<'a, 'c> {
     layout: Layout<'a>,
     /// Whether the loops around this one are taken to be in their first iteration.
     at_first: bool,
+    /// Whether a bound that has a constant cap is taken to reach it.
+    reaches_caps: bool,
     constants: RefCell<HashMap<(Value<'c>, usize), Option<Value<'c>>>>,
     forms: RefCell<HashMap<(Value<'c>, usize, bool), Form<'c>>>,
 }
@@ -40,6 +42,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             varying,
             layout,
             at_first: false,
+            reaches_caps: true,
             constants: RefCell::default(),
             forms: RefCell::default(),
         }
@@ -47,7 +50,12 @@ impl<'a, 'c> Evaluator<'a, 'c> {
 
     /// The trip count of any loop, if it is a small constant.
     pub fn trip_of(layout: Layout<'a>, of: &'a Loop<'c>, at_first: bool) -> Option<Trip<'c>> {
-        Self { at_first, ..Self::new(layout, of, of.instructions().into_iter().collect()) }.trip()
+        Self {
+            at_first,
+            reaches_caps: at_first,
+            ..Self::new(layout, of, of.instructions().into_iter().collect())
+        }
+        .trip()
     }
 
     /// Where counting may wrap, this is the count if it does not.
@@ -133,7 +141,12 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         let side =
             |position| self.form(test.operand(position), lane, matches!(predicate, SLT | SLE | SGT | SGE));
         let difference = side(0).plus(&side(1), -1);
-        let apart = difference.as_constant()?;
+        let apart = if ignore_wrap && self.reaches_caps {
+            self.at_most(difference.clone())
+        } else {
+            difference.clone()
+        }
+        .as_constant()?;
         let is_trusted = ignore_wrap || !difference.may_wrap && apart.unsigned_abs() < 1 << 31;
         match predicate {
             EQ | NE => Some((apart.trailing_zeros() as u64 >= self.layout.bits(ty)) == (predicate == EQ)),
@@ -142,6 +155,24 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             UGT | SGT => is_trusted.then_some(apart > 0),
             UGE | SGE => is_trusted.then_some(apart >= 0),
         }
+    }
+
+    /// Takes each `min(rest, lanes)` to be `lanes`, as it is in all but the last chunk.
+    fn at_most(&self, form: Form<'c>) -> Form<'c> {
+        let settle = |form: Form<'c>, (term, factor): (Term<'c>, i64)| match self.cap(term.value, 4) {
+            Some(cap) => {
+                form.plus(&Form::opaque(term.value, term.signed), -factor).plus(&Form::constant(cap), factor)
+            }
+            None => form,
+        };
+        form.terms.clone().into_iter().fold(form, settle)
+    }
+
+    fn cap(&self, value: Value<'c>, depth: u32) -> Option<i64> {
+        let is_minimum =
+            depth > 0 && !self.of.contains(value) && value.calls_intrinsic(&["llvm.umin", "llvm.smin"]);
+        let cap = |side| self.constant(side, 0).map_or_else(|| self.cap(side, depth - 1), Value::signed);
+        is_minimum.then(|| value.arguments().into_iter().filter_map(cap).filter(|&cap| cap > 0).min())?
     }
 
     /// The value in one iteration, read as signed or not.
@@ -206,8 +237,16 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             Op::SExt => Some(self.extended(value.operand(0), lane, true, depth)?.wrapping(!signed)),
             Op::GetElementPtr if value.ty().is_pointer() => self.address(value, lane, depth),
             Op::Phi if self.of.is_header_phi(value) => {
-                let (start, step) = self.induction(value, signed)?;
-                Some(self.form_within(start, 0, signed, depth).plus(&step, lane as i64))
+                let (start, next) = self.of.start_and_next(value)?;
+                let first = self.form_within(start, 0, signed, depth);
+                // A term that varies would stand for its value in the wrong lane.
+                let is_fixed =
+                    |form: &Form<'c>| !form.terms.iter().any(|(t, _)| self.varying.contains(&t.value));
+                let previous = |lane| Some(self.form_within(next, lane, signed, depth)).filter(is_fixed);
+                match self.induction(value, signed) {
+                    Some((_, step)) => Some(first.plus(&step, lane as i64)),
+                    None => previous(lane.saturating_sub(1)).map(|form| if lane == 0 { first } else { form }),
+                }
             }
             _ => None,
         }
@@ -219,7 +258,14 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         if form.may_wrap && narrow.ty().width() < 64 {
             let is_checkable = form.terms.iter().all(|(term, _)| !self.varying.contains(&term.value));
             if narrow.ty().width() != 32 || !is_checkable || !self.varying.contains(&narrow) {
-                return Some(Form::opaque(narrow, signed));
+                let is_exact =
+                    matches!(narrow.op(), Some(Op::Or | Op::Add)) && narrow.is_exact(signed) && depth > 0;
+                return Some(match is_exact.then(|| narrow.operand(1).signed()).flatten() {
+                    Some(more @ 0..) => self
+                        .extended(narrow.operand(0), lane, signed, depth - 1)?
+                        .plus(&Form::constant(more), 1),
+                    _ => Form::opaque(narrow, signed),
+                });
             }
             form.assumes.push((Form { terms: form.terms.clone(), ..Form::constant(form.offset) }, signed));
         }
@@ -293,15 +339,21 @@ pub fn logic(test: Value) -> Option<(bool, [Value; 2])> {
 
 /// `||` of what is known if `decides` is true, and `&&` if it is false.
 pub fn either(decides: bool, parts: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
-    parts.into_iter().fold(Some(!decides), |whole, part| match (whole, part) {
-        _ if whole == Some(decides) || part == Some(decides) => Some(decides),
-        (Some(_), Some(_)) => whole,
-        _ => None,
-    })
+    let rank = |part: &Option<bool>| (*part == Some(decides), part.is_none());
+    parts.into_iter().max_by_key(rank).unwrap_or(Some(!decides))
 }
 
 /// The pointer that an address is a constant distance from, and that distance.
 pub fn fixed_address<'c>(layout: Layout, address: Value<'c>) -> Option<(Value<'c>, i64)> {
     let form = Evaluator::new(layout, &Loop::default(), HashSet::new()).form(address, 0, true);
     (form.terms.len() == 1).then(|| (form.terms[0].0.value, form.offset))
+}
+
+/// How far an integer or an address is past another, if that is always the same.
+pub fn distance<'c>(layout: Layout, from: Value<'c>, to: Value<'c>) -> Option<i64> {
+    let outside = Loop::default();
+    let evaluator = Evaluator::new(layout, &outside, HashSet::new());
+    let has_form =
+        from.ty() == to.ty() && (to.ty().is_pointer() || to.ty().is_integer() && to.ty().width() <= 64);
+    has_form.then(|| evaluator.form(to, 0, true).plus(&evaluator.form(from, 0, true), -1).as_constant())?
 }

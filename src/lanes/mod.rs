@@ -3,7 +3,9 @@
 mod access;
 mod accumulate;
 mod body;
+mod carry;
 mod chain;
+mod divide;
 mod escape;
 mod evaluate;
 mod find;
@@ -16,12 +18,13 @@ mod obstacle;
 mod operation;
 mod overlap;
 pub mod registers;
+mod reshape;
 mod run;
 mod shuffle;
 mod splice;
 mod table;
 mod unmask;
-mod unmerge;
+
 mod unroll;
 mod vectorize;
 mod widen;

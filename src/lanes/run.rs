@@ -71,6 +71,7 @@ impl<'a, 'c> Run<'a, 'c> {
                 .into_iter()
                 .flat_map(|(start, next)| next.operands().chain([start]));
             return !is_chain
+                && !body.is_carried(value)
                 && inputs
                     .filter(|&input| !body.values.of.contains(input))
                     .all(|input| self.position_of(input).is_none());

@@ -32,7 +32,7 @@ impl Shuffle {
             ("avx512f", "llvm.x86.avx512.permvar.si.512", 32, 16, 16, 16),
             ("avx2", "llvm.x86.avx2.permd", 32, 8, 8, 8),
         ];
-        let usable = known.into_iter().filter(|&(feature, _, bits, reach, _, width)| {
+        let mut usable = known.into_iter().filter(|&(feature, _, bits, reach, _, width)| {
             let pieces = MAX_PIECES.iter().find(|&&(of, _)| of == bits).map_or(0, |&(_, most)| most);
             let is_fast = width * bits <= target.width.max(128) as usize
                 && entries.div_ceil(reach) <= pieces.min(lanes);
@@ -40,7 +40,7 @@ impl Shuffle {
         });
         // The widest that the lanes fill, or else the narrowest.
         let (_, name, bits, reach, operand, lanes) =
-            usable.clone().find(|known| known.5 <= lanes).or(usable.last())?;
+            usable.clone().find(|known| known.5 <= lanes).or(usable.next_back())?;
         Some(Self { name, bits: bits as u32, reach, operand, lanes })
     }
 

@@ -7,7 +7,7 @@ use super::obstacle::Obstacle;
 use super::run::{self, Run};
 use super::unroll::{self, LEAVE};
 use super::widen::Widener;
-use super::{accumulate, frame, splice, unmask, unmerge};
+use super::{accumulate, frame, reshape, splice, unmask};
 use crate::diagnostic::Location;
 use crate::llvm::{Block, Layout, Machine, Value};
 use crate::target::Target;
@@ -21,6 +21,7 @@ const UNROLL: &str = "loop-unroll<no-partial;no-peeling;no-runtime;no-upperbound
 const UNROLL_ROUNDS: usize = 4;
 /// The analysis of a run is quadratic in its length.
 const MAX_BODIES: usize = 129;
+const LONG: usize = 32;
 
 pub struct Outcome {
     pub location: Option<Location>,
@@ -31,6 +32,7 @@ pub struct Outcome {
 pub fn function(machine: &Machine, layout: Layout, target: &Target, function: Value) -> Vec<Outcome> {
     frame::fix(layout, function);
     machine.run_on(function, &format!("loop-mssa(loop-rotate),correlated-propagation,{CANONICAL}"));
+    reshape::merge_counters(layout, function);
     for _ in 0..UNROLL_ROUNDS {
         if !unroll::choose(layout, &Loop::root(function)) {
             break;
@@ -51,8 +53,7 @@ pub fn function(machine: &Machine, layout: Layout, target: &Target, function: Va
 }
 
 fn all_runs(machine: &Machine, layout: Layout, target: &Target, function: Value) -> Vec<Outcome> {
-    unmerge::loads(function);
-    machine.run_on(function, "early-cse,simplifycfg,loop-simplify,lcssa");
+    reshape::run(machine, layout, function);
 
     let root = Loop::root(function);
     let loops = root.descendants();
@@ -119,8 +120,15 @@ fn vectorize_from<'c>(
     }
     let outcome = |body: &Body<'_, 'c>| {
         let scalar = body.values.of;
-        [scalar].into_iter().chain(scalar.descendants()).for_each(|fallback| fallback.set_note(LEAVE, true));
-        let obstacle = body.chains.iter().any(|chain| chain.is_ordered()).then_some(Obstacle::OrderedSum);
+        // What is left of a long loop that ends early is worth LLVM's own vectorizer.
+        let is_left = body.lanes < LONG || body.is_sure_to_finish();
+        [scalar]
+            .into_iter()
+            .chain(scalar.descendants())
+            .for_each(|fallback| fallback.set_note(LEAVE, is_left));
+        // Adding the lanes up once, after the work, costs little.
+        let is_slow = body.chains.iter().any(|chain| chain.is_ordered() && chain.start.is_phi());
+        let obstacle = is_slow.then_some(Obstacle::OrderedSum);
         (scalar.header(), Outcome { location: scalar.location(), width: body.lanes, obstacle })
     };
     Ok(bodies.iter().step_by(2).map(outcome).collect())

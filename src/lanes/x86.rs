@@ -1,6 +1,6 @@
 //! Steers LLVM's x86 code generator past two slow choices. This runs after the optimizer, which would undo it.
 
-use crate::llvm::{Builder, Layout, ModuleExt, Op, Type, Value};
+use crate::llvm::{Builder, Layout, ModuleExt, Op, Value};
 use crate::target::Target;
 use inkwell::module::Module;
 
@@ -45,8 +45,7 @@ fn fence_rotation<'c>(module: &Module<'c>, call: Value<'c>) {
         && amount.is_some_and(|by| by % 8 == 0)
     {
         let builder = Builder::before(call);
-        let floats =
-            builder.cast(Op::BitCast, value, Type::of(module.get_context().f32_type()).vector(bits / 32));
+        let floats = builder.cast(Op::BitCast, value, value.ty().float().vector(bits / 32));
         let fenced = builder.cast(
             Op::BitCast,
             builder.intrinsic("llvm.arithmetic.fence", &[floats.ty()], &[floats]),

@@ -14,7 +14,6 @@ unsafe extern "C" {
     fn llspec_may_alias(a: Ref, base_a: Ref, b: Ref, base_b: Ref) -> LLVMBool;
     fn llspec_copy_alias_facts(to: Ref, from: Ref);
     fn llspec_drop_alias_facts(instruction: Ref);
-    fn llspec_may_escape(pointer: Ref) -> LLVMBool;
     fn llspec_is_speculatable(instruction: Ref) -> LLVMBool;
     fn llspec_active_bits(value: Ref, at: Ref) -> u32;
     fn llspec_dereferenceable_bytes(pointer: Ref, at: Ref) -> u64;
@@ -31,8 +30,6 @@ impl<'c> Value<'c> {
         /// Copies what types and `restrict` say about an access.
         fn copy_alias_facts(is_access, from: Value<'c>) = llspec_copy_alias_facts;
         fn drop_alias_facts(is_instruction) = llspec_drop_alias_facts;
-        /// Whether the pointer may be stored, or otherwise outlive the calls that it is passed to.
-        fn may_escape(holds_pointer) -> bool = llspec_may_escape;
         /// Whether it may run where the program would not have run it.
         fn is_speculatable(is_instruction) -> bool = llspec_is_speculatable;
         /// How many low bits of an integer may be set. `at` is any instruction of the module.

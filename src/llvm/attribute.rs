@@ -122,13 +122,6 @@ impl<'c> Value<'c> {
         self.attach(place, unsafe { LLVMCreateEnumAttribute(LLVMGetValueContext(self.0), kind, number) });
     }
 
-    /// Sets one of LLVM's attributes to a type.
-    pub fn set_type(self, place: Place, name: &str, ty: Type<'c>) {
-        let kind = kind(name).expect("one of LLVM's attributes");
-        // SAFETY: the kind exists.
-        self.attach(place, unsafe { LLVMCreateTypeAttribute(LLVMGetValueContext(self.0), kind, ty.0) });
-    }
-
     pub fn remove(self, place: Place, name: &str) {
         let (index, start, length) = (place.index(), name.as_ptr().cast(), name.len() as u32);
         // SAFETY: `pick` matches the function to the value.

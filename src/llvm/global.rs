@@ -8,7 +8,7 @@ use inkwell::values::{FunctionValue, UnnamedAddress};
 use inkwell::{DLLStorageClass, GlobalVisibility};
 use llvm_sys::comdat::{LLVMGetComdat, LLVMSetComdat};
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::{LLVMGetSubprogram, LLVMSetSubprogram};
+use llvm_sys::debuginfo::LLVMGetSubprogram;
 use std::{iter, ptr};
 
 impl<'c> Value<'c> {
@@ -39,7 +39,6 @@ impl<'c> Value<'c> {
         fn is_externally_initialized(is_variable) -> bool = LLVMIsExternallyInitialized;
         fn copy_variable_properties(is_variable, from: Value<'c>) = llspec_copy_variable_attributes;
         fn aliasee(is_alias) -> Value<'c> = LLVMAliasGetAliasee;
-        fn set_aliasee(is_alias, aliasee: Value<'c>) = LLVMAliasSetAliasee;
 
         fn first_block(is_function) -> Option<Block<'c>> = LLVMGetFirstBasicBlock;
         fn first_parameter(is_function) -> Option<Value<'c>> = LLVMGetFirstParam;
@@ -91,11 +90,6 @@ impl<'c> Value<'c> {
         }
     }
 
-    pub fn has_comdat(self) -> bool {
-        // SAFETY: it is a global object.
-        self.is_global_object() && unsafe { !LLVMGetComdat(self.0).is_null() }
-    }
-
     /// Joins the COMDAT of another symbol, or leaves its own.
     pub fn share_comdat(self, with: Option<Self>) {
         assert!(self.is_global_object() && with.is_none_or(Self::is_global_object));
@@ -106,12 +100,6 @@ impl<'c> Value<'c> {
     pub fn has_debug_info(self) -> bool {
         // SAFETY: it is a function.
         self.is_function() && unsafe { !LLVMGetSubprogram(self.0).is_null() }
-    }
-
-    pub fn drop_debug_info(self) {
-        assert!(self.is_function());
-        // SAFETY: it is a function.
-        unsafe { LLVMSetSubprogram(self.0, ptr::null_mut()) }
     }
 
     /// The same function, as inkwell's.

@@ -7,7 +7,6 @@ use crate::diagnostic::Location;
 use inkwell::{AtomicOrdering, FloatPredicate, IntPredicate};
 use llvm_sys::LLVMTailCallKind;
 use llvm_sys::core::*;
-use llvm_sys::debuginfo::{LLVMInstructionGetDebugLoc, LLVMInstructionSetDebugLoc};
 use llvm_sys::prelude::LLVMBasicBlockRef;
 use std::iter;
 use std::marker::PhantomData;
@@ -23,7 +22,6 @@ impl<'c> Value<'c> {
         is_binary = LLVMIsABinaryOperator,
         is_icmp = LLVMIsAICmpInst,
         is_fcmp = LLVMIsAFCmpInst,
-        is_shuffle = LLVMIsAShuffleVectorInst,
         is_switch = LLVMIsASwitchInst,
         is_branch = LLVMIsABranchInst,
         is_terminator = LLVMIsATerminatorInst,
@@ -37,8 +35,6 @@ impl<'c> Value<'c> {
         /// A copy that is in no block yet.
         fn duplicate(is_instruction) -> Value<'c> = LLVMInstructionClone;
         fn move_before(is_instruction, next: Value<'c>) = llspec_move_before;
-        /// Moves this instruction and those after it to a new block.
-        fn split_block(is_instruction) -> Block<'c> = llspec_split_block;
         /// Copies `nsw`, `exact`, fast-math flags and the like.
         fn copy_flags(is_instruction, from: Value<'c>) = llspec_copy_flags;
         fn fast_math(can_be_fast) -> u32 = LLVMGetFastMathFlags;
@@ -202,15 +198,6 @@ impl<'c> Value<'c> {
         unsafe { LLVMAddIncoming(self.0, &mut value.0, &mut block.0, 1) }
     }
 
-    /// A shuffle's source for each element.
-    pub fn shuffle_mask(self) -> Vec<Option<usize>> {
-        assert!(self.is_shuffle());
-        // SAFETY: it is a shuffle with that many elements. A poison element is negative.
-        unsafe {
-            (0..LLVMGetNumMaskElements(self.0)).map(|i| LLVMGetMaskValue(self.0, i).try_into().ok()).collect()
-        }
-    }
-
     /// What the instruction gives with these operands, if that is a constant or an existing value.
     pub fn simplified(self, operands: &[Self]) -> Option<Self> {
         assert!(self.is_instruction() && self.operands().map(Self::ty).eq(operands.iter().map(|o| o.ty())));
@@ -229,12 +216,6 @@ impl<'c> Value<'c> {
             (text(LLVMGetDebugLocFilename(self.0, &mut length), length as usize), LLVMGetDebugLocLine(self.0))
         };
         (line > 0 && !file.is_empty()).then_some(Location { file, line })
-    }
-
-    pub fn copy_location(self, from: Self) {
-        assert!(self.is_instruction() && from.is_instruction());
-        // SAFETY: both are instructions.
-        unsafe { LLVMInstructionSetDebugLoc(self.0, LLVMInstructionGetDebugLoc(from.0)) }
     }
 }
 

@@ -102,12 +102,6 @@ pub fn thread() -> usize {
     unsafe { libc::pthread_self() as usize }
 }
 
-/// In a child: crashes with the reason "out of time" after this long.
-pub fn limit_time(seconds: u32) {
-    // SAFETY: it only arms a timer.
-    unsafe { libc::alarm(seconds) };
-}
-
 /// Sends every kind of failure to [`die`].
 fn catch_failures() {
     extern "C" fn on_signal(signal: c_int) {

@@ -31,7 +31,6 @@ unsafe extern "C" {
     pub fn llspec_may_have_side_effects(instruction: Value) -> LLVMBool;
     pub fn llspec_touches_memory(instruction: Value) -> LLVMBool;
     pub fn llspec_set_incoming_block(phi: Value, position: u32, block: Block);
-    pub fn llspec_split_block(instruction: Value) -> Block;
     pub fn llspec_remove_predecessor(block: Block, from: Block);
     pub fn llspec_remove_unreachable_blocks(function: Value) -> LLVMBool;
     pub fn llspec_set_object_options(machine: LLVMTargetMachineRef);

@@ -127,6 +127,16 @@ impl<'c> Type<'c> {
         Self::from_c(unsafe { LLVMPointerTypeInContext(LLVMGetTypeContext(self.0), 0) })
     }
 
+    pub fn float(self) -> Self {
+        // SAFETY: any type has a context.
+        Self::from_c(unsafe { LLVMFloatTypeInContext(LLVMGetTypeContext(self.0)) })
+    }
+
+    pub fn double(self) -> Self {
+        // SAFETY: any type has a context.
+        Self::from_c(unsafe { LLVMDoubleTypeInContext(LLVMGetTypeContext(self.0)) })
+    }
+
     pub fn void(self) -> Self {
         // SAFETY: any type has a context.
         Self::from_c(unsafe { LLVMVoidTypeInContext(LLVMGetTypeContext(self.0)) })

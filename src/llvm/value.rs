@@ -43,7 +43,6 @@ impl<'c> Value<'c> {
     bind! {
         fn ty(any) -> Type<'c> = LLVMTypeOf;
         fn is_null(any) -> bool = LLVMIsNull;
-        fn as_block(is_block) -> Block<'c> = LLVMValueAsBasicBlock;
         /// An element of a constant array, struct or vector.
         fn element(is_constant, position: usize) -> Option<Value<'c>> = LLVMGetAggregateElement;
         fn remove_dead_constant_users(is_constant) = llspec_remove_dead_constant_users;

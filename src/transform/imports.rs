@@ -70,7 +70,7 @@ impl<'c> Imports<'c> {
                 continue;
             }
             let is_visible =
-                !global.is_replaceable() && !(global.is_function() && anchor::is_anchored(global));
+                !(global.is_replaceable() || global.is_function() && anchor::is_anchored(global));
             let (define, copy) = if global.is_function() {
                 let size = global.instructions().len();
                 let is_small = size as f64 <= allowed && size <= budget && may_be_inlined(job, global);

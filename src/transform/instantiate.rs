@@ -32,8 +32,7 @@ pub fn run<'c>(job: &Job, module: &Module<'c>, plan: &Plan, part: &VariantPlan) 
             continue;
         }
         connect(job, plan, part, &clones, instance, sites);
-        keep_tail_calls(job, instance, clone)
-            .map_err(|problem| problem.variant(&part.variant.name).refused())?;
+        keep_tail_calls(job, &part.variant.name, instance, clone)?;
         for &refined in &instance.refinements {
             refine(module, plan, (instance, clone), (&part.instances[refined], clones[refined]));
         }
@@ -192,7 +191,7 @@ fn connect<'c>(
 
 /// `musttail` needs the caller's signature, which dropping an index may have changed. A plain tail call is
 /// still a jump if its arguments are all in registers.
-fn keep_tail_calls(job: &Job, instance: &Instance, clone: Value) -> std::result::Result<(), Diagnostic> {
+fn keep_tail_calls(job: &Job, variant: &str, instance: &Instance, clone: Value) -> Result<()> {
     let registers = if job.platform.format == Format::Coff { 4 } else { 6 };
     let in_memory = |f: Value| (0..registers).filter(|&i| f.has(Place::Parameter(i), "byval")).collect_vec();
     for call in clone.calls().into_iter().filter(|call| call.is_must_tail()) {
@@ -208,7 +207,9 @@ fn keep_tail_calls(job: &Job, instance: &Instance, clone: Value) -> std::result:
             )
             .function(&instance.function)
             .at(call.location())
-            .help("pass the index on to a marked function, or remove the index mark"));
+            .help("pass the index on to a marked function, or remove the index mark")
+            .variant(variant)
+            .refused());
         }
         call.set_tail_kind(Tail::LLVMTailCallKindTail);
     }

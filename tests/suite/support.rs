@@ -47,6 +47,15 @@ impl Folder {
         command
     }
 
+    /// A bash script that stops at the first failure, with the programs under test first on its path.
+    pub fn shell(&self, script: &str) -> Command {
+        let programs = Path::new(LLSPEC).parent().unwrap().display();
+        let mut command = self.command("bash -e -c");
+        command.arg(script).env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        command.env("LLSPEC_SOURCE", project(""));
+        command
+    }
+
     /// Runs a command line that must succeed, and returns what it printed.
     pub fn run(&self, line: &str) -> String {
         String::from_utf8_lossy(&self.command(line).assert().success().get_output().stdout).into()

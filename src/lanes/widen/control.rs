@@ -24,6 +24,7 @@ impl<'c> Widener<'_, 'c> {
                 block.instructions().into_iter().filter(|instruction| !instruction.is_terminator())
             {
                 self.instruction(instruction, mask)?;
+                self.carry_on(Some(instruction))?;
             }
             let (staying, leaving): (Vec<_>, Vec<_>) =
                 block.successors().into_iter().unique().partition(|to| body.values.of.blocks.contains(to));

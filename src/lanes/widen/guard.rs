@@ -3,6 +3,7 @@
 use super::{Mask, Widener};
 use crate::lanes::access::{Spread, hull};
 use crate::lanes::body::{Body, is_square_root};
+use crate::lanes::carry::Kind;
 use crate::lanes::evaluate::logic;
 use crate::lanes::form::Form;
 use crate::lanes::loops::condition;
@@ -63,6 +64,7 @@ impl<'c> Widener<'_, 'c> {
             }
             self.doubts
                 .extend(body.instructions.iter().filter(|&&call| position % 2 == 0 && is_square_root(call)));
+            self.doubts.extend(body.carries.iter().filter(|c| matches!(c.kind, Kind::Record)).map(|c| c.phi));
         }
         let mut assumed = Vec::new();
         for access in &self.overlaps.accesses {

@@ -11,9 +11,11 @@ use itertools::Itertools;
 
 /// One wide load and a shuffle beat a load for each lane, up to this many elements for each.
 const MAX_SPARSENESS: usize = 4;
-/// Under these, reading past what the program reads would be reported.
-const SANITIZERS: [&str; 4] =
-    ["sanitize_address", "sanitize_hwaddress", "sanitize_memory", "sanitize_thread"];
+/// Whether touching more memory than the program does would be reported.
+pub fn is_sanitized(access: Value) -> bool {
+    let sanitizers = ["sanitize_address", "sanitize_hwaddress", "sanitize_memory", "sanitize_thread"];
+    sanitizers.iter().any(|name| access.function().has(Place::Function, name))
+}
 
 impl<'c> Widener<'_, 'c> {
     /// A pointer or a size that the tests before the loops need.
@@ -69,8 +71,7 @@ impl<'c> Widener<'_, 'c> {
             return self.load_all(access);
         }
         // x86 protects nothing smaller than a page.
-        let is_sanitized = SANITIZERS.iter().any(|name| load.function().has(Place::Function, name));
-        let may_read_page = this.is_contiguous() && self.target.has("sse2") && !is_sanitized;
+        let may_read_page = this.is_contiguous() && self.target.has("sse2") && !is_sanitized(load);
         let (name, pointer) = match this.is_contiguous() {
             true => ("llvm.masked.load", self.address(access, 0, start)?),
             false => ("llvm.masked.gather", self.addresses(access)?),

@@ -4,10 +4,12 @@
 //! Until the first store, a failed test can still go to the scalar loops, which then start from the beginning.
 
 mod address;
+mod carry;
 mod control;
 mod guard;
 mod layout;
 mod load;
+mod masked;
 mod store;
 
 use super::body::{Body, HINTS, is_square_root};
@@ -16,6 +18,7 @@ use super::obstacle::{Attempt, Obstacle};
 use super::operation::{any, apply, widen};
 use super::overlap::Overlaps;
 use super::run::Run;
+use super::{divide, narrow};
 use crate::llvm::{Block, Builder, Layout, Op, Value};
 use crate::target::Target;
 use inkwell::FloatPredicate;
@@ -88,6 +91,7 @@ impl<'a, 'c> Widener<'a, 'c> {
         for (position, body) in self.run.bodies.iter().enumerate() {
             self.position = position;
             if position % 2 == 0 {
+                self.carry_on(None)?;
                 self.level(body.values.of, None)?;
                 continue;
             }
@@ -123,6 +127,7 @@ impl<'a, 'c> Widener<'a, 'c> {
         }
         if let Some(chain) = body.chains.iter().find(|chain| chain.last == value) {
             let (start, lanes) = (self.get(chain.start)?, self.get(value)?);
+            self.builder.locate(value);
             return Ok(chain.finish(&self.builder, start, widen(&self.builder, lanes, body.lanes)));
         }
         self.in_lane(body, value, body.lanes - 1)
@@ -141,6 +146,7 @@ impl<'a, 'c> Widener<'a, 'c> {
             {
                 Value::vector(&constants)
             }
+            () if body.is_carried(value) => return Err(Obstacle::Carried),
             () if body.values.of.is_header_phi(value) => self.counter(body, value)?,
             () if value.is_load() => self.load_early(value)?,
             () if is_pure(value) => self.compute(body, value, None)?,
@@ -175,13 +181,14 @@ impl<'a, 'c> Widener<'a, 'c> {
     fn instruction(&mut self, instruction: Value<'c>, mask: Mask<'c>) -> Attempt<()> {
         let body = self.body();
         self.builder.locate(instruction);
-        let is_hint = instruction.calls_intrinsic(&HINTS) && self.position % 2 == 0;
+        let is_hint = instruction.calls_intrinsic(&HINTS) && self.position.is_multiple_of(2);
         let is_known = || {
             body.is_varying(instruction)
                 && !instruction.ty().is_void()
                 && body.constants(instruction).is_some()
         };
-        if self.values.contains_key(&instruction) || instruction.is_address() || is_hint {
+        let is_made_elsewhere = instruction.is_address() || body.is_carried(instruction);
+        if self.values.contains_key(&instruction) || is_made_elsewhere || is_hint {
             return Ok(());
         }
         let made = match instruction.op() {
@@ -225,7 +232,8 @@ impl<'a, 'c> Widener<'a, 'c> {
         {
             return Err(Obstacle::Call(instruction.callee().name()));
         }
-        let made = super::narrow::apply(builder, instruction, &operands).unwrap_or_else(|| {
+        let quotient = divide::apply(builder, self.target, instruction, &operands, body.lanes);
+        let made = quotient.or_else(|| narrow::apply(builder, instruction, &operands)).unwrap_or_else(|| {
             let made = apply(builder, instruction, &operands);
             // A reduction's partial results are not the program's, so they may overflow where its do not.
             let is_partial = instruction.ty().is_integer()

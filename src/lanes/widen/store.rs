@@ -7,7 +7,7 @@ use crate::lanes::escape::escapes;
 use crate::lanes::obstacle::Attempt;
 use crate::lanes::operation::widen;
 use crate::lanes::shuffle;
-use crate::llvm::{Place, Value};
+use crate::llvm::Value;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -116,17 +116,7 @@ impl<'c> Widener<'_, 'c> {
             Spread::Scattered => false,
         };
         if let Some(mask) = mask {
-            let (name, pointer) = if is_whole {
-                ("store", self.address(access, 0, start)?)
-            } else {
-                ("scatter", self.addresses(access)?)
-            };
-            let call = self.builder.intrinsic(
-                &format!("llvm.masked.{name}"),
-                &[value.ty(), pointer.ty()],
-                &[value, pointer, mask],
-            );
-            call.set_number(Place::Parameter(1), "align", store.alignment().into());
+            self.store_masked(access, value, mask)?;
         } else if is_whole {
             let pointer = self.address(access, 0, start)?;
             self.like(store, self.builder.store(value, pointer, store.alignment()));

@@ -1,7 +1,6 @@
 // LLVM's analyses, and the edits that go with them. Bindings only: the logic is in Rust.
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -50,7 +49,6 @@ int llspec_may_alias(Instruction *A, Value *BaseA, Instruction *B, Value *BaseB)
 
 void llspec_copy_alias_facts(Instruction *To, Instruction *From) { To->setAAMetadata(From->getAAMetadata()); }
 void llspec_drop_alias_facts(Instruction *I) { I->setAAMetadata(AAMDNodes()); }
-int llspec_may_escape(Value *Pointer) { return PointerMayBeCaptured(Pointer, true, ~0u); }
 int llspec_is_speculatable(Instruction *I) { return isSafeToSpeculativelyExecute(I); }
 unsigned llspec_active_bits(Value *V, Instruction *At) {
   return computeKnownBits(V, At->getDataLayout()).countMaxActiveBits();

@@ -70,12 +70,13 @@ void llspec_drop_assumptions(Instruction *I) {
 int llspec_may_have_side_effects(Instruction *I) { return I->mayHaveSideEffects(); }
 int llspec_touches_memory(Instruction *I) { return I->mayReadOrWriteMemory(); }
 void llspec_set_incoming_block(PHINode *P, unsigned I, BasicBlock *B) { P->setIncomingBlock(I, B); }
-BasicBlock *llspec_split_block(Instruction *I) { return I->getParent()->splitBasicBlock(I); }
 void llspec_remove_predecessor(BasicBlock *B, BasicBlock *From) { B->removePredecessor(From, true); }
 int llspec_remove_unreachable_blocks(Function *F) { return removeUnreachableBlocks(*F); }
 
 void llspec_set_object_options(LLVMTargetMachineRef Machine) {
   TargetOptions &Options = reinterpret_cast<TargetMachine *>(Machine)->Options;
   Options.UseInitArray = Options.FunctionSections = Options.DataSections = true;
+  // A short loop that straddles two fetch blocks can run a tenth slower.
+  Options.LoopAlignment = 32;
 }
 }

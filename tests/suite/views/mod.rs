@@ -41,10 +41,11 @@ fn awkward() -> Folder {
 /// The text of the page's body once Chromium has run its script, and the page as markup.
 fn rendered(folder: &Folder, fragment: &str) -> String {
     let (profile, page) = (folder.path("profile"), folder.path("k.html"));
-    let flags =
-        "--headless --no-sandbox --disable-gpu --disable-background-networking --no-first-run --dump-dom";
+    let flags = "--headless --disable-gpu --disable-background-networking --no-first-run --dump-dom";
+    // Chromium has no sandbox for root.
+    let sandbox = if folder.run("id -u") == "0\n" { "--no-sandbox" } else { "" };
     let dom = folder.run(&format!(
-        "chromium {flags} --user-data-dir={} file://{}#{fragment}",
+        "chromium {flags} {sandbox} --user-data-dir={} file://{}#{fragment}",
         profile.display(),
         page.display()
     ));

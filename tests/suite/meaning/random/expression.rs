@@ -66,6 +66,13 @@ impl Writer {
                 format!("((u8){x} * (u8){y} + (u8){a}) {}", self.pick(&["/ 255", ">> 8", "% 7", "> 999"]))
             }
             13 if self.uses(Gathers, 1) => self.look_up(),
+            14 => format!(
+                "({{ {ty} result; {ty} over = __builtin_{}_overflow({x}, {y}, &result); result ^ over; }})",
+                self.pick(&["add", "sub", "mul"])
+            ),
+            15 if self.uses(Guarded, 1) => {
+                format!("{a} {} ({y} == 0 || {y} == ({ty})-1 ? 7 : {y})", self.pick(&["/", "%"]))
+            }
             11 => format!("-({wide}){}", self.condition()),
             _ => format!("({wide}){a} {} ({wide}){b}", self.pick(&["+", "+", "-", "*", "^", "^", "&", "|"])),
         }

@@ -6,7 +6,7 @@ use super::writer::{Feature::*, Type, U32, U64, Writer};
 impl Writer {
     pub fn lane_loop(&mut self) -> String {
         let counter = self.pick(&["unsigned", "unsigned", "int", "unsigned long", "u8"]);
-        let head = match self.uses(OddLoops, 2).then(|| self.rng.u32(..11)) {
+        let head = match self.uses(OddLoops, 2).then(|| self.rng.u32(..13)) {
             Some(0) => "l = lanes; l-- > 0;",
             Some(1) => "l = 1; l < lanes; l++",
             Some(2) => "l = 0; l + 1 < lanes; l++",
@@ -18,16 +18,21 @@ impl Writer {
             Some(7) => "l = 0; (u32)(-(k & 63) + l) < (u32)(-(k & 63) + lanes); l++",
             Some(8) => "l = 0; (u32)(-(k & 7) + l) != (u32)(-(k & 7) + lanes); l++",
             Some(9) => "l = 0; l < lanes - (lanes & 1); l++",
+            Some(10) => "l = 0; l < (k % 19 < lanes ? k % 19 : lanes); l++",
+            Some(11) => "l = 0; l < lanes && (k & 15) + l < 17; l++",
             Some(_) => "l = lanes / 2; l < lanes; l++",
             None => "l = 0; l < lanes; l++",
         };
+        if self.uses(Carries, 2) {
+            return self.carrying_loop(&format!("{counter} {head}"));
+        }
         let outer = self.scope.lane.replace("l");
         let body = self.lane_block(2, 3);
         self.scope.lane = outer;
         format!("for ({counter} {head}) {body}")
     }
 
-    fn lane_block(&mut self, depth: u32, most: u32) -> String {
+    pub fn lane_block(&mut self, depth: u32, most: u32) -> String {
         let scope = self.scope.clone();
         let statements: String =
             (0..self.rng.u32(1..=most)).map(|_| self.lane_statement(depth) + "\n").collect();
@@ -158,7 +163,8 @@ impl Writer {
         let array = self.array();
         let (row, size) = (self.row(&array), array.ty.bits / 8);
         let (byte, element) = (self.rng.u32(..size), self.element(&array));
-        match self.rng.u32(..4) {
+        match self.rng.u32(..7) {
+            4.. if size > 1 => self.word_of_bytes(&row, size),
             0 => format!("((u8 *){row})[{size} * l + {byte}] ^= {};", self.leaf(U32)),
             1 => format!("{element} = ((u8 *){row})[l] | (u32)((u8 *){row})[{size} * l + {byte}] << 8;"),
             2 if array.wide => format!("__builtin_memmove(&{element}, (u8 *)({row} + l) + {byte}, {size});"),

@@ -2,6 +2,7 @@
 //!
 //! `LLSPEC_TEST_PROGRAMS` sets how many run, and `LLSPEC_TEST_SEED` the first.
 
+mod carries;
 mod columns;
 mod expression;
 mod lane_loop;
@@ -26,7 +27,7 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
     let mut rng = Rng::with_seed(seeds[0]);
     // Wide and odd lane counts run on AVX2 or the baseline, so that every machine tests them.
     let variants = [
-        ("native", rng.choice([4, 8, 8, 8, 16]).unwrap(), ",features=+avx2"),
+        ("native", rng.choice([4, 8, 8, 16, 16]).unwrap(), rng.choice([",features=+avx2", best()]).unwrap()),
         (
             "odd",
             rng.choice([2, 3, 4, 5, 6, 7, 12, 17, 32]).unwrap(),
@@ -61,4 +62,12 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
     folder.write("script", script.join("\n"));
     script.iter().try_for_each(|line| attempt(folder, line).map(drop))?;
     variants.iter().try_for_each(|(name, lanes, _)| expect(folder, &format!("./driver {name} {lanes}"), ""))
+}
+
+fn best() -> &'static str {
+    if is_x86_feature_detected!("avx512vbmi") {
+        ",cpu=x86-64-v4,features=+avx512vbmi"
+    } else {
+        ",cpu=x86-64-v3"
+    }
 }

@@ -48,6 +48,7 @@ pub enum Feature {
     MixedTypes,
     Columns,
     Bytes,
+    Carries,
 }
 
 /// Storage with at least one element for each lane.
