@@ -20,7 +20,7 @@ Value *llspec_strip_offsets(Value *Pointer, const DataLayout *Layout, int64_t *O
 
 // The bytes of a number or of a plain array or vector, in this machine's order.
 void llspec_raw_bytes(Value *V, void *Data, void (*Take)(void *, const void *, size_t)) {
-  auto Number = [&](APInt N) { Take(Data, N.getRawData(), (N.getBitWidth() + 7) / 8); };
+  auto Number = [&](const APInt &N) { Take(Data, N.getRawData(), (N.getBitWidth() + 7) / 8); };
   if (auto *C = dyn_cast<ConstantDataSequential>(V))
     Take(Data, C->getRawDataValues().data(), C->getRawDataValues().size());
   else if (auto *C = dyn_cast<ConstantInt>(V); C && !V->getType()->isVectorTy())

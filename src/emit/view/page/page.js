@@ -1,6 +1,7 @@
 // Builds the page for the function that the address names after its `#`.
 
 const byId = (id) => document.getElementById(id);
+const chooser = /** @type {HTMLSelectElement} */ (byId("function"));
 const data = JSON.parse(byId("data").textContent);
 const names = new Map(data.names), generic = new Map(data.generic);
 const variants = data.variants.map(({ graph, ir, assembly }) => ({ ...graph, ir: new Map(ir), assembly: new Map(assembly) }));
@@ -14,7 +15,7 @@ function chosen() {
 }
 
 function choose(name) {
-  location.hash = new URLSearchParams({ function: name });
+  location.hash = new URLSearchParams({ function: name }).toString();
 }
 
 // The functions whose code holds that of an inlined one.
@@ -68,7 +69,7 @@ function render() {
   byId("tabs").replaceChildren(...variants.map(tab));
   byId("summary").replaceChildren(html("b", {}, drawn.name), `: ${drawn.summary}, ${drawn.bytes} bytes of code`);
   byId("graph").replaceChildren(drawGraph(drawn, name, choose));
-  byId("function").value = name;
+  chooser.value = name;
   const place = variants.flatMap((variant) => variant.nodes).find((node) => node.function === name).location;
   byId("location").textContent = place ? `${place.file}:${place.line}` : "";
 
@@ -87,8 +88,8 @@ function addSwitch(key, text) {
 document.title = `${data.name} · llspec`;
 byId("name").textContent = data.name;
 byId("triple").textContent = data.triple;
-names.forEach((readable, value) => byId("function").append(html("option", { value }, readable)));
-byId("function").onchange = (event) => choose(event.target.value);
+names.forEach((readable, value) => chooser.append(html("option", { value }, readable)));
+chooser.onchange = () => choose(chooser.value);
 addSwitch(generic, "generic");
 variants.forEach((variant) => addSwitch(variant, variant.name));
 Object.entries(LANGUAGES).forEach(([language, text]) => addSwitch(language, text));

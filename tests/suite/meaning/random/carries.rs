@@ -57,8 +57,8 @@ impl Writer {
         };
         let (from, to) = (order(), order());
         let word: String = from.map(|(byte, bits)| format!(" | (u64){byte} << {bits}")).collect();
-        let (between, shift) =
-            (self.one_in(6).then(|| self.store()).unwrap_or_default(), self.pick(&[0, 0, 3, 8]));
+        let between = if self.one_in(6) { self.store() } else { String::new() };
+        let shift = self.pick(&[0, 0, 3, 8]);
         let stores: String =
             to.map(|(byte, bits)| format!("{byte} = word >> {}; ", (bits + shift) % 64)).collect();
         format!("{{ u64 word = (0{word}) * 5 + {}; {between} {stores} }}", self.leaf(U32))
