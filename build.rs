@@ -3,7 +3,11 @@
 use std::{env, fs, path::Path, process::Command};
 
 fn main() {
-    let config = env::var("DEP_LLVM_22_CONFIG_PATH").expect("llvm-sys names the llvm-config that it used");
+    let Ok(config) = env::var("DEP_LLVM_22_CONFIG_PATH") else {
+        return println!(
+            "cargo::error=LLVM 22 is missing: run `sudo apt-get install llvm-22-dev`, or set LLVM_SYS_221_PREFIX"
+        );
+    };
     let output = Command::new(config).arg("--cxxflags").output().expect("llvm-config runs");
     let mut build = cc::Build::new();
     for flag in String::from_utf8_lossy(&output.stdout).split_whitespace() {

@@ -1,21 +1,25 @@
 //! The opaque stand-in for a lane count. It lasts through inlining, so that the loops over it can be found.
 
-use crate::llvm::{Builder, ModuleExt, Place, Value};
+use crate::llvm::{Builder, ModuleExt, Place, Type, Value};
 use inkwell::module::Module;
 
 const PREFIX: &str = "llspec.lanes.i";
 
 /// A call that gives this constant, and is in no block yet.
 pub fn new<'c>(module: &Module<'c>, count: Value<'c>) -> Value<'c> {
-    let name = format!("{PREFIX}{}", count.ty().width());
-    let function = module.named(&name).unwrap_or_else(|| {
-        let function = module.new_function(&name, count.ty().function(&[count.ty()], false));
+    let function = opaque(module, &format!("{PREFIX}{}", count.ty().width()), count.ty(), 1);
+    Builder::detached(count.ty()).call(function, &[count])
+}
+
+/// A function on one type, of which LLVM knows only that it has no effect.
+pub fn opaque<'c>(module: &Module<'c>, name: &str, ty: Type<'c>, parameters: usize) -> Value<'c> {
+    module.named(name).unwrap_or_else(|| {
+        let function = module.new_function(name, ty.function(&vec![ty; parameters], false));
         for name in ["memory", "nounwind", "willreturn", "speculatable", "nosync", "nofree", "nocallback"] {
             function.add(Place::Function, name);
         }
         function
-    });
-    Builder::detached(count.ty()).call(function, &[count])
+    })
 }
 
 /// The constant behind a marker.

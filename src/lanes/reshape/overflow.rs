@@ -46,9 +46,14 @@ fn saturated(call: Value) -> Option<Value> {
         .calls_intrinsic(&["llvm.umin"])
         .then(|| call.operand(0))
         .filter(|sum| sum.op() == Some(Op::Add))?;
-    let [a, b] = [0, 1].map(|i| (sum.operand(i).op() == Some(Op::ZExt)).then(|| sum.operand(i).operand(0)));
-    let (a, b) = a.zip(b).filter(|(a, b)| a.ty() == b.ty())?;
-    (call.operand(1).unsigned()? == a.ty().ones().unsigned()?).then_some(())?;
-    let builder = Builder::before(call);
-    Some(builder.resize(builder.intrinsic("llvm.uadd.sat", &[a.ty()], &[a, b]), call.ty(), false))
+    let bits = call
+        .operand(1)
+        .unsigned()?
+        .checked_add(1)
+        .filter(|cap| [1 << 8, 1 << 16, 1 << 32].contains(cap))?
+        .ilog2();
+    (bits < call.ty().width() && sum.operands().all(|term| term.active_bits(call) <= bits)).then_some(())?;
+    let (builder, narrow) = (Builder::before(call), call.ty().integer(bits));
+    let terms = [0, 1].map(|position| builder.resize(sum.operand(position), narrow, false));
+    Some(builder.resize(builder.intrinsic("llvm.uadd.sat", &[narrow], &terms), call.ty(), false))
 }

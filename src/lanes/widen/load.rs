@@ -177,7 +177,9 @@ impl<'c> Widener<'_, 'c> {
         if let Some(found) = self.look_up(access) {
             return found;
         }
-        if self.target.has("avx512f") && size >= 4 && !is_dense && !offsets.contains(&None) {
+        // Where the addresses are not already in a vector, one load for each lane is faster.
+        let is_scattered = self.overlaps.accesses[access].family.spread == Spread::Scattered;
+        if self.target.has("avx512f") && size >= 4 && is_scattered && !offsets.contains(&None) {
             let pointers = self.addresses(access)?;
             return Ok(self.masked_load(
                 "llvm.masked.gather",
