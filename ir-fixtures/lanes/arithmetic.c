@@ -24,3 +24,24 @@ void KERNEL(saturate, uint8_t *restrict y, const uint8_t *x) {
 // CHECK-LABEL: root_x8:
 // CHECK: vsqrtps {{.*}}ymm
 void KERNEL(root, float *x) { EACH_LANE x[i] = sqrtf(x[i]); }
+
+// CHECK-LABEL: scale_bytes_x8:
+// CHECK-NOT: vpack
+// CHECK: vpmullw {{.*}}ymm
+// CHECK-NOT: vpack
+// CHECK: vpaddusb {{.*}}ymm
+void KERNEL(scale_bytes, uint8_t *restrict y, const uint8_t *x) {
+    for (unsigned i = 0; i < 4 * lanes; i++) {
+        unsigned sum = x[i] + (y[i] * x[i] + 127) / 255;
+        y[i] = sum > 255 ? 255 : sum;
+    }
+}
+
+// CHECK-LABEL: low_halves_x8:
+// CHECK-COUNT-2: vpmuludq
+// CHECK-NOT: vpmuludq
+// CHECK: ret
+void KERNEL(low_halves, uint64_t *restrict y, const uint64_t *x, size_t n) {
+    EACH_LANE y[i] &= 0xffffff;
+    while (n--) EACH_LANE y[i] = (uint64_t)(uint32_t)y[i] * (uint32_t)x[i] >> 33;
+}

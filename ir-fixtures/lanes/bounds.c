@@ -1,6 +1,6 @@
 // The ways that people write a loop over the lanes.
 //
-// RUN: llspec %s --name k --lanes 8 --only x8 --emit ll --deny-warnings && FileCheck %s < k.x8.ll
+// RUN: llspec %s --name k --lanes 8 --only x8 --print-after vectorize --deny-warnings | FileCheck %s
 #include "support/lanes.h"
 
 // CHECK-LABEL: @two_tests_x8(
@@ -41,4 +41,11 @@ void KERNEL(pointers, int *restrict y, const int *x) {
 // CHECK: mul nsw <8 x i32>
 void KERNEL(backwards, int *restrict y, const int *x) {
     for (unsigned i = lanes; i--;) y[i] = x[i] * 3;
+}
+
+// LLVM turns the counter of a loop of two into a flag.
+// CHECK-LABEL: @two_x8(
+// CHECK: add <2 x i64>
+void KERNEL(two, uint64_t *restrict y, const uint64_t *x) {
+    for (unsigned i = 0; i < lanes / 4; i++) y[i] += x[i];
 }

@@ -44,3 +44,12 @@ void KERNEL(capitals, char *text) {
 // CHECK-NOT: store <8 x i8>
 // CHECK: @llvm.masked.store.v8i8
 void KERNEL(only_some, char *restrict out, const char *in) { EACH_LANE if (in[i]) out[i] = 1; }
+
+// CHECK-LABEL: @aligned_x8(
+// CHECK: alloca {{.*}}, align 32
+void observe(uint32_t *);
+void KERNEL(aligned, uint32_t seed) {
+    uint32_t rows[4][lanes];
+    for (int row = 0; row < 4; row++) EACH_LANE rows[row][i] = seed * i + row;
+    observe(rows[0]);
+}

@@ -41,10 +41,8 @@ impl<'a, 'c> Body<'a, 'c> {
     /// `None` if the trip count is not a constant after all.
     pub fn of(layout: Layout<'a>, this: &'a Loop<'c>) -> Option<(usize, Attempt<Self>)> {
         let values = Evaluator::new(layout, this, varying(this));
-        // A loop that LLVM has emptied into its own test is not a lane loop any more.
-        let trip = values
-            .trip()
-            .filter(|trip| !condition(trip.exiting).is_some_and(|test| this.is_header_phi(test)))?;
+        let is_empty = this.instructions().iter().all(|i| i.is_phi() || i.is_terminator());
+        let trip = values.trip().filter(|_| !is_empty)?;
         let body = Self { values, lanes: trip.count, ..Self::straight(layout, this, this.instructions()) };
         Some((
             trip.count,

@@ -169,8 +169,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
     }
 
     fn cap(&self, value: Value<'c>, depth: u32) -> Option<i64> {
-        let is_minimum =
-            depth > 0 && !self.of.contains(value) && value.calls_intrinsic(&["llvm.umin", "llvm.smin"]);
+        let is_minimum = depth > 0 && value.calls_intrinsic(&["llvm.umin", "llvm.smin"]);
         let cap = |side| self.constant(side, 0).map_or_else(|| self.cap(side, depth - 1), Value::signed);
         is_minimum.then(|| value.arguments().into_iter().filter_map(cap).filter(|&cap| cap > 0).min())?
     }

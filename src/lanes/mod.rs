@@ -3,6 +3,7 @@
 mod access;
 mod accumulate;
 mod body;
+mod bound;
 mod carry;
 mod chain;
 mod divide;

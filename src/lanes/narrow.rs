@@ -1,6 +1,6 @@
 //! C computes on bytes in `int`. Where the values are known to be small, narrower lanes do more at once.
 
-use super::operation;
+use super::{bound, operation};
 use crate::llvm::{Builder, Op, Value};
 use inkwell::IntPredicate::{EQ, NE, UGE, UGT, ULE, ULT};
 use itertools::Itertools;
@@ -9,7 +9,7 @@ use itertools::Itertools;
 pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
     let inputs = if model.is_call() { model.arguments() } else { model.operands().collect() };
     let is_small =
-        |value: Value| value.ty().is_integer() && value.ty().width() == 32 && value.active_bits(model) <= 16;
+        |value: Value| value.ty().is_integer() && value.ty().width() == 32 && bound::bits(value, model) <= 16;
     let fits = match model.op()? {
         Op::Add | Op::Sub | Op::Mul | Op::UDiv | Op::URem | Op::And | Op::Or | Op::Xor => is_small(model),
         Op::LShr | Op::Shl => is_small(model) && inputs[1].unsigned().is_some_and(|bits| bits < 16),

@@ -1,5 +1,6 @@
 //! Arithmetic that reports overflow, whose struct of two results has no vector form here, or that saturates.
 
+use crate::lanes::bound;
 use crate::llvm::{Block, Builder, Op, Value};
 use inkwell::IntPredicate::{NE, ULT};
 
@@ -52,7 +53,7 @@ fn saturated(call: Value) -> Option<Value> {
         .checked_add(1)
         .filter(|cap| [1 << 8, 1 << 16, 1 << 32].contains(cap))?
         .ilog2();
-    (bits < call.ty().width() && sum.operands().all(|term| term.active_bits(call) <= bits)).then_some(())?;
+    (bits < call.ty().width() && sum.operands().all(|term| bound::bits(term, call) <= bits)).then_some(())?;
     let (builder, narrow) = (Builder::before(call), call.ty().integer(bits));
     let terms = [0, 1].map(|position| builder.resize(sum.operand(position), narrow, false));
     Some(builder.resize(builder.intrinsic("llvm.uadd.sat", &[narrow], &terms), call.ty(), false))

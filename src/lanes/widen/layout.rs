@@ -55,7 +55,9 @@ impl<'c> Widener<'_, 'c> {
         {
             return None;
         }
-        if this.step() == Some(bytes) && row.len() <= 4 && (bytes < 16 || row.len() == 3) {
+        // AVX-512 picks any lanes of two registers at once.
+        let is_cheap = bytes < 16 || row.len() == 3 || row.len() == 2 && self.target.has("avx512vl");
+        if this.step() == Some(bytes) && row.len() <= 4 && is_cheap {
             return Some((Shape::Interleaved, row));
         }
         let size = (1 << row.len().ilog2().min(lanes.trailing_zeros())).min(self.register(this.size));

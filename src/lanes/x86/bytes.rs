@@ -3,17 +3,17 @@
 
 use crate::lanes::operation::apply;
 use crate::llvm::{Builder, Op, Value};
-use crate::target::Target;
+
 use indexmap::IndexSet;
 use std::collections::HashMap;
 
 const DEPTH: u32 = 24;
 
 /// Does this for the work that ends in a truncation to bytes, if it all starts from bytes and multiplies.
-pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
+pub fn split<'c>(result: Value<'c>) -> Option<()> {
     let (ty, short) = (result.ty(), result.ty().integer(16));
     (result.op() == Some(Op::Trunc) && ty.element() == ty.integer(8)).then_some(())?;
-    let is_whole = ty.lanes() % (target.width.min(target.vector_bits()) as usize / 8).min(32) == 0;
+    let is_whole = ty.lanes() % 16 == 0;
     let mut steps = IndexSet::new();
     (is_whole && result.operand(0).ty().element() == short)
         .then(|| collect(result.operand(0), DEPTH, &mut steps))??;
@@ -24,11 +24,12 @@ pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
 
     let (builder, pairs) = (Builder::before(result), ty.lanes() / 2);
     let [eight, low] = [8, 0xff].map(|number| builder.splat(short.constant(number), pairs));
+    // Two lanes now share one, so poison in either must not reach the other.
     let [even, odd] = [0, 1].map(|parity| {
         let mut made: HashMap<Value, Value> = HashMap::new();
         for &step in &steps {
             let half = if is_widening(step) {
-                let both = builder.cast(Op::BitCast, step.operand(0), short.vector(pairs));
+                let both = builder.cast(Op::BitCast, builder.freeze(step.operand(0)), short.vector(pairs));
                 let shift = if step.op() == Some(Op::SExt) { Op::AShr } else { Op::LShr };
                 let on_top = if parity == 0 { builder.binary(Op::Shl, both, eight) } else { both };
                 builder.binary(shift, on_top, eight)
@@ -41,7 +42,7 @@ pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
             };
             made.insert(step, half);
         }
-        made[&result.operand(0)]
+        builder.freeze(made[&result.operand(0)])
     });
     let joined =
         builder.binary(Op::Or, builder.binary(Op::And, even, low), builder.binary(Op::Shl, odd, eight));

@@ -23,7 +23,7 @@ pub fn optimize(machine: &Machine, module: &Module, target: &Target, passes: &st
             masks::split_test(target, instruction);
             if instruction.ty().is_vector() {
                 rotate::fence(module, target, instruction);
-                bytes::split(target, instruction);
+                bytes::split(instruction);
             }
         }
         stack::align(module, target, function);

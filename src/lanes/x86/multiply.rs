@@ -1,7 +1,7 @@
 //! One instruction multiplies the low halves of 64-bit lanes. The optimizer drops the masks that show such a
 //! product, wherever it can prove them needless, and the code generator then takes three multiplications.
 
-use crate::lanes::marker;
+use crate::lanes::{bound, marker};
 use crate::llvm::{Builder, ModuleExt, Op, Value};
 use inkwell::module::Module;
 
@@ -14,7 +14,7 @@ pub fn hide(module: &Module) {
         let is_shift =
             |factor: Value| factor.element(0).and_then(Value::unsigned).is_some_and(|n| n.count_ones() < 3);
         let is_narrow =
-            |factor: Value| !(factor.is_constant() && is_shift(factor)) && factor.active_bits(product) <= 32;
+            |factor: Value| !(factor.is_constant() && is_shift(factor)) && bound::bits(factor, product) <= 32;
         let is_wide = product.op() == Some(Op::Mul) && ty.is_vector() && ty.element().width() == 64;
         if is_wide && product.operands().all(is_narrow) {
             let function = marker::opaque(module, &format!("{PREFIX}{}", ty.lanes()), ty, 2);
