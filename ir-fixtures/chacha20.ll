@@ -20,7 +20,7 @@ target triple = "x86_64-unknown-linux-gnu"
 @.str.3 = private unnamed_addr constant [17 x i8] c"expand 32-byte k\00", align 1
 @.str.4 = private unnamed_addr constant [18 x i8] c"llspec.specialize\00", section "llvm.metadata"
 @.str.5 = private unnamed_addr constant [14 x i8] c"llspec.inline\00", section "llvm.metadata"
-@llvm.global.annotations = appending global [14 x { ptr, ptr, ptr, i32, ptr }] [{ ptr, ptr, ptr, i32, ptr } { ptr @chacha_xor, ptr @.str.4, ptr @.str.1, i32 144, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @encrypt_text, ptr @.str.5, ptr @.str.1, i32 126, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @chacha20_xor, ptr @.str.4, ptr @.str.1, i32 151, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @core, ptr @.str.4, ptr @.str.1, i32 54, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @apply, ptr @.str.5, ptr @.str.1, i32 107, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @encrypt_short, ptr @.str.4, ptr @.str.1, i32 114, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @set_up, ptr @.str.5, ptr @.str.1, i32 13, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @rounds, ptr @.str.5, ptr @.str.1, i32 49, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @double_round, ptr @.str.4, ptr @.str.1, i32 38, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @quarter_round, ptr @.str.5, ptr @.str.1, i32 30, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @line, ptr @.str.5, ptr @.str.1, i32 21, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @apply_by, ptr @.str.5, ptr @.str.1, i32 97, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @short_core, ptr @.str.5, ptr @.str.1, i32 75, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @turn, ptr @.str.5, ptr @.str.1, i32 68, ptr null }], section "llvm.metadata"
+@llvm.global.annotations = appending global [15 x { ptr, ptr, ptr, i32, ptr }] [{ ptr, ptr, ptr, i32, ptr } { ptr @chacha_xor, ptr @.str.4, ptr @.str.1, i32 152, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @encrypt_text, ptr @.str.5, ptr @.str.1, i32 136, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @chacha20_xor, ptr @.str.4, ptr @.str.1, i32 159, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @encrypt_blocks, ptr @.str.5, ptr @.str.1, i32 128, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @encrypt_short, ptr @.str.4, ptr @.str.1, i32 113, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @core, ptr @.str.4, ptr @.str.1, i32 54, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @apply, ptr @.str.5, ptr @.str.1, i32 106, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @set_up, ptr @.str.5, ptr @.str.1, i32 13, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @rounds, ptr @.str.5, ptr @.str.1, i32 49, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @double_round, ptr @.str.4, ptr @.str.1, i32 38, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @quarter_round, ptr @.str.5, ptr @.str.1, i32 30, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @line, ptr @.str.5, ptr @.str.1, i32 21, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @apply_by, ptr @.str.5, ptr @.str.1, i32 96, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @short_core, ptr @.str.5, ptr @.str.1, i32 75, ptr null }, { ptr, ptr, ptr, i32, ptr } { ptr @turn, ptr @.str.5, ptr @.str.1, i32 68, ptr null }], section "llvm.metadata"
 
 ; Function Attrs: nounwind
 define dso_local void @chacha_xor(i32 noundef %lanes, i32 noundef %round_count, ptr noundef %out, ptr noundef %in, i64 noundef %length, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
@@ -34,9 +34,9 @@ entry:
   %nonce.addr = alloca ptr, align 8
   %counter.addr = alloca i32, align 4
   store i32 %lanes, ptr %lanes.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 144, ptr null)
+  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 152, ptr null)
   store i32 %round_count, ptr %round_count.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %round_count.addr, ptr @.str.2, ptr @.str.1, i32 145, ptr null)
+  call void @llvm.var.annotation.p0.p0(ptr %round_count.addr, ptr @.str.2, ptr @.str.1, i32 153, ptr null)
   store ptr %out, ptr %out.addr, align 8, !tbaa !7
   store ptr %in, ptr %in.addr, align 8, !tbaa !7
   store i64 %length, ptr %length.addr, align 8, !tbaa !10
@@ -69,11 +69,9 @@ entry:
   %key.addr = alloca ptr, align 8
   %nonce.addr = alloca ptr, align 8
   %counter.addr = alloca i32, align 4
-  %saved_stack = alloca ptr, align 8
-  %__vla_expr0 = alloca i64, align 8
   %size = alloca i64, align 8
   store i32 %lanes, ptr %lanes.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 126, ptr null)
+  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 136, ptr null)
   store i32 %round_count, ptr %round_count.addr, align 4, !tbaa !3
   store ptr %out, ptr %out.addr, align 8, !tbaa !7
   store ptr %in, ptr %in.addr, align 8, !tbaa !7
@@ -81,118 +79,124 @@ entry:
   store ptr %key, ptr %key.addr, align 8, !tbaa !7
   store ptr %nonce, ptr %nonce.addr, align 8, !tbaa !7
   store i32 %counter, ptr %counter.addr, align 4, !tbaa !3
-  br label %while.cond
-
-while.cond:                                       ; preds = %cond.end, %entry
-  %0 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %1 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %div = udiv i32 %1, 2
-  %mul = mul i32 %div, 64
-  %conv = zext i32 %mul to i64
-  %cmp = icmp ugt i64 %0, %conv
-  br i1 %cmp, label %while.body, label %while.end
-
-while.body:                                       ; preds = %while.cond
-  %2 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %3 = zext i32 %2 to i64
-  %4 = call ptr @llvm.stacksave.p0()
-  store ptr %4, ptr %saved_stack, align 8
-  %vla = alloca [16 x i32], i64 %3, align 16
-  store i64 %3, ptr %__vla_expr0, align 8
   call void @llvm.lifetime.start.p0(ptr %size) #6
-  %5 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %6 = mul nuw i64 64, %3
-  %cmp2 = icmp ult i64 %5, %6
-  br i1 %cmp2, label %cond.true, label %cond.false
+  %0 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %mul = mul i32 %0, 64
+  %conv = zext i32 %mul to i64
+  store i64 %conv, ptr %size, align 8, !tbaa !10
+  br label %for.cond
 
-cond.true:                                        ; preds = %while.body
-  %7 = load i64, ptr %length.addr, align 8, !tbaa !10
-  br label %cond.end
+for.cond:                                         ; preds = %for.inc, %entry
+  %1 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %2 = load i64, ptr %size, align 8, !tbaa !10
+  %cmp = icmp uge i64 %1, %2
+  br i1 %cmp, label %for.body, label %for.cond.cleanup
 
-cond.false:                                       ; preds = %while.body
-  %8 = mul nuw i64 64, %3
-  br label %cond.end
-
-cond.end:                                         ; preds = %cond.false, %cond.true
-  %cond = phi i64 [ %7, %cond.true ], [ %8, %cond.false ]
-  store i64 %cond, ptr %size, align 8, !tbaa !10
-  %9 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %10 = load i32, ptr %round_count.addr, align 4, !tbaa !3
-  %11 = load ptr, ptr %key.addr, align 8, !tbaa !7
-  %12 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
-  %13 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  call void @core(i32 noundef %9, i32 noundef %10, ptr noundef %vla, ptr noundef %11, ptr noundef %12, i32 noundef %13) #5
-  %14 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %15 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %16 = load i64, ptr %size, align 8, !tbaa !10
-  call void @apply(ptr noundef %14, ptr noundef %15, ptr noundef %vla, i64 noundef %16) #5
-  %17 = load i64, ptr %size, align 8, !tbaa !10
-  %18 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %add.ptr = getelementptr inbounds nuw i8, ptr %18, i64 %17
-  store ptr %add.ptr, ptr %out.addr, align 8, !tbaa !7
-  %19 = load i64, ptr %size, align 8, !tbaa !10
-  %20 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %add.ptr4 = getelementptr inbounds nuw i8, ptr %20, i64 %19
-  store ptr %add.ptr4, ptr %in.addr, align 8, !tbaa !7
-  %21 = load i64, ptr %size, align 8, !tbaa !10
-  %22 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %sub = sub i64 %22, %21
-  store i64 %sub, ptr %length.addr, align 8, !tbaa !10
-  %23 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %24 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  %add = add i32 %24, %23
-  store i32 %add, ptr %counter.addr, align 4, !tbaa !3
+for.cond.cleanup:                                 ; preds = %for.cond
   call void @llvm.lifetime.end.p0(ptr %size) #6
-  %25 = load ptr, ptr %saved_stack, align 8
-  call void @llvm.stackrestore.p0(ptr %25)
-  br label %while.cond, !llvm.loop !12
+  br label %for.end
 
-while.end:                                        ; preds = %while.cond
-  %26 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %div5 = udiv i32 %26, 2
-  %cmp6 = icmp ugt i32 %div5, 4
-  br i1 %cmp6, label %if.then, label %if.else
+for.body:                                         ; preds = %for.cond
+  %3 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %4 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %5 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %6 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %7 = load i64, ptr %size, align 8, !tbaa !10
+  %8 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %9 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %10 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @encrypt_blocks(i32 noundef %3, i32 noundef %4, ptr noundef %5, ptr noundef %6, i64 noundef %7, ptr noundef %8, ptr noundef %9, i32 noundef %10) #5
+  %11 = load i64, ptr %size, align 8, !tbaa !10
+  %12 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %add.ptr = getelementptr inbounds nuw i8, ptr %12, i64 %11
+  store ptr %add.ptr, ptr %out.addr, align 8, !tbaa !7
+  %13 = load i64, ptr %size, align 8, !tbaa !10
+  %14 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %add.ptr2 = getelementptr inbounds nuw i8, ptr %14, i64 %13
+  store ptr %add.ptr2, ptr %in.addr, align 8, !tbaa !7
+  %15 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %16 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  %add = add i32 %16, %15
+  store i32 %add, ptr %counter.addr, align 4, !tbaa !3
+  br label %for.inc
 
-if.then:                                          ; preds = %while.end
-  %27 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %div8 = udiv i32 %27, 2
-  %28 = load i32, ptr %round_count.addr, align 4, !tbaa !3
-  %29 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %30 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %31 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %32 = load ptr, ptr %key.addr, align 8, !tbaa !7
-  %33 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
-  %34 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  call void @encrypt_text(i32 noundef %div8, i32 noundef %28, ptr noundef %29, ptr noundef %30, i64 noundef %31, ptr noundef %32, ptr noundef %33, i32 noundef %34) #5
-  br label %if.end15
+for.inc:                                          ; preds = %for.body
+  %17 = load i64, ptr %size, align 8, !tbaa !10
+  %18 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %sub = sub i64 %18, %17
+  store i64 %sub, ptr %length.addr, align 8, !tbaa !10
+  br label %for.cond, !llvm.loop !12
 
-if.else:                                          ; preds = %while.end
-  %35 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %cmp9 = icmp ugt i32 %35, 1
-  br i1 %cmp9, label %land.lhs.true, label %if.end
+for.end:                                          ; preds = %for.cond.cleanup
+  %19 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %20 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %div = udiv i32 %20, 2
+  %mul3 = mul i32 %div, 64
+  %conv4 = zext i32 %mul3 to i64
+  %cmp5 = icmp ugt i64 %19, %conv4
+  br i1 %cmp5, label %if.then, label %if.else
 
-land.lhs.true:                                    ; preds = %if.else
-  %36 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %cmp11 = icmp ugt i64 %36, 0
-  br i1 %cmp11, label %if.then13, label %if.end
+if.then:                                          ; preds = %for.end
+  %21 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %22 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %23 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %24 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %25 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %26 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %27 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %28 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @encrypt_blocks(i32 noundef %21, i32 noundef %22, ptr noundef %23, ptr noundef %24, i64 noundef %25, ptr noundef %26, ptr noundef %27, i32 noundef %28) #5
+  br label %if.end20
 
-if.then13:                                        ; preds = %land.lhs.true
-  %37 = load i32, ptr %lanes.addr, align 4, !tbaa !3
-  %div14 = udiv i32 %37, 2
-  %38 = load i32, ptr %round_count.addr, align 4, !tbaa !3
-  %39 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %40 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %41 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %42 = load ptr, ptr %key.addr, align 8, !tbaa !7
-  %43 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
-  %44 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  call void @encrypt_short(i32 noundef %div14, i32 noundef %38, ptr noundef %39, ptr noundef %40, i64 noundef %41, ptr noundef %42, ptr noundef %43, i32 noundef %44) #5
+if.else:                                          ; preds = %for.end
+  %29 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %div7 = udiv i32 %29, 2
+  %cmp8 = icmp ugt i32 %div7, 4
+  br i1 %cmp8, label %if.then10, label %if.else12
+
+if.then10:                                        ; preds = %if.else
+  %30 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %div11 = udiv i32 %30, 2
+  %31 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %32 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %33 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %34 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %35 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %36 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %37 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @encrypt_text(i32 noundef %div11, i32 noundef %31, ptr noundef %32, ptr noundef %33, i64 noundef %34, ptr noundef %35, ptr noundef %36, i32 noundef %37) #5
+  br label %if.end19
+
+if.else12:                                        ; preds = %if.else
+  %38 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %cmp13 = icmp ugt i32 %38, 1
+  br i1 %cmp13, label %land.lhs.true, label %if.end
+
+land.lhs.true:                                    ; preds = %if.else12
+  %39 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %cmp15 = icmp ugt i64 %39, 0
+  br i1 %cmp15, label %if.then17, label %if.end
+
+if.then17:                                        ; preds = %land.lhs.true
+  %40 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %div18 = udiv i32 %40, 2
+  %41 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %42 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %43 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %44 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %45 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %46 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %47 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @encrypt_short(i32 noundef %div18, i32 noundef %41, ptr noundef %42, ptr noundef %43, i64 noundef %44, ptr noundef %45, ptr noundef %46, i32 noundef %47) #5
   br label %if.end
 
-if.end:                                           ; preds = %if.then13, %land.lhs.true, %if.else
-  br label %if.end15
+if.end:                                           ; preds = %if.then17, %land.lhs.true, %if.else12
+  br label %if.end19
 
-if.end15:                                         ; preds = %if.end, %if.then
+if.end19:                                         ; preds = %if.end, %if.then10
+  br label %if.end20
+
+if.end20:                                         ; preds = %if.end19, %if.then
   ret void
 }
 
@@ -207,7 +211,7 @@ entry:
   %nonce.addr = alloca ptr, align 8
   %counter.addr = alloca i32, align 4
   store i32 %lanes, ptr %lanes.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 151, ptr null)
+  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 159, ptr null)
   store ptr %out, ptr %out.addr, align 8, !tbaa !7
   store ptr %in, ptr %in.addr, align 8, !tbaa !7
   store i64 %length, ptr %length.addr, align 8, !tbaa !10
@@ -225,11 +229,147 @@ entry:
   ret void
 }
 
-; Function Attrs: nocallback nofree nosync nounwind willreturn
-declare ptr @llvm.stacksave.p0() #2
+; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
+declare void @llvm.lifetime.start.p0(ptr captures(none)) #2
+
+; Function Attrs: nounwind
+define internal void @encrypt_blocks(i32 noundef %lanes, i32 noundef %round_count, ptr noundef %out, ptr noundef %in, i64 noundef %length, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
+entry:
+  %lanes.addr = alloca i32, align 4
+  %round_count.addr = alloca i32, align 4
+  %out.addr = alloca ptr, align 8
+  %in.addr = alloca ptr, align 8
+  %length.addr = alloca i64, align 8
+  %key.addr = alloca ptr, align 8
+  %nonce.addr = alloca ptr, align 8
+  %counter.addr = alloca i32, align 4
+  %saved_stack = alloca ptr, align 8
+  %__vla_expr0 = alloca i64, align 8
+  store i32 %lanes, ptr %lanes.addr, align 4, !tbaa !3
+  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 128, ptr null)
+  store i32 %round_count, ptr %round_count.addr, align 4, !tbaa !3
+  store ptr %out, ptr %out.addr, align 8, !tbaa !7
+  store ptr %in, ptr %in.addr, align 8, !tbaa !7
+  store i64 %length, ptr %length.addr, align 8, !tbaa !10
+  store ptr %key, ptr %key.addr, align 8, !tbaa !7
+  store ptr %nonce, ptr %nonce.addr, align 8, !tbaa !7
+  store i32 %counter, ptr %counter.addr, align 4, !tbaa !3
+  %0 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %1 = zext i32 %0 to i64
+  %2 = call ptr @llvm.stacksave.p0()
+  store ptr %2, ptr %saved_stack, align 8
+  %vla = alloca [16 x i32], i64 %1, align 16
+  store i64 %1, ptr %__vla_expr0, align 8
+  %3 = load i32, ptr %lanes.addr, align 4, !tbaa !3
+  %4 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %5 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %6 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %7 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @core(i32 noundef %3, i32 noundef %4, ptr noundef %vla, ptr noundef %5, ptr noundef %6, i32 noundef %7) #5
+  %8 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %9 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %10 = load i64, ptr %length.addr, align 8, !tbaa !10
+  call void @apply(ptr noundef %8, ptr noundef %9, ptr noundef %vla, i64 noundef %10) #5
+  %11 = load ptr, ptr %saved_stack, align 8
+  call void @llvm.stackrestore.p0(ptr %11)
+  ret void
+}
 
 ; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
-declare void @llvm.lifetime.start.p0(ptr captures(none)) #3
+declare void @llvm.lifetime.end.p0(ptr captures(none)) #2
+
+; Function Attrs: nounwind
+define internal void @encrypt_short(i32 noundef %blocks, i32 noundef %round_count, ptr noundef %out, ptr noundef %in, i64 noundef %length, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
+entry:
+  %blocks.addr = alloca i32, align 4
+  %round_count.addr = alloca i32, align 4
+  %out.addr = alloca ptr, align 8
+  %in.addr = alloca ptr, align 8
+  %length.addr = alloca i64, align 8
+  %key.addr = alloca ptr, align 8
+  %nonce.addr = alloca ptr, align 8
+  %counter.addr = alloca i32, align 4
+  %saved_stack = alloca ptr, align 8
+  %__vla_expr0 = alloca i64, align 8
+  store i32 %blocks, ptr %blocks.addr, align 4, !tbaa !3
+  call void @llvm.var.annotation.p0.p0(ptr %blocks.addr, ptr @.str, ptr @.str.1, i32 113, ptr null)
+  store i32 %round_count, ptr %round_count.addr, align 4, !tbaa !3
+  store ptr %out, ptr %out.addr, align 8, !tbaa !7
+  store ptr %in, ptr %in.addr, align 8, !tbaa !7
+  store i64 %length, ptr %length.addr, align 8, !tbaa !10
+  store ptr %key, ptr %key.addr, align 8, !tbaa !7
+  store ptr %nonce, ptr %nonce.addr, align 8, !tbaa !7
+  store i32 %counter, ptr %counter.addr, align 4, !tbaa !3
+  %0 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %cmp = icmp ugt i32 %0, 1
+  br i1 %cmp, label %land.lhs.true, label %if.end
+
+land.lhs.true:                                    ; preds = %entry
+  %1 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %2 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %div = udiv i32 %2, 2
+  %mul = mul i32 %div, 64
+  %conv = zext i32 %mul to i64
+  %cmp1 = icmp ule i64 %1, %conv
+  br i1 %cmp1, label %if.then, label %if.end
+
+if.then:                                          ; preds = %land.lhs.true
+  %3 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %div3 = udiv i32 %3, 2
+  %4 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %5 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %6 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %7 = load i64, ptr %length.addr, align 8, !tbaa !10
+  %8 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %9 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %10 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @encrypt_short(i32 noundef %div3, i32 noundef %4, ptr noundef %5, ptr noundef %6, i64 noundef %7, ptr noundef %8, ptr noundef %9, i32 noundef %10) #5
+  br label %return
+
+if.end:                                           ; preds = %land.lhs.true, %entry
+  %11 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %12 = zext i32 %11 to i64
+  %13 = call ptr @llvm.stacksave.p0()
+  store ptr %13, ptr %saved_stack, align 8
+  %vla = alloca [16 x i32], i64 %12, align 16
+  store i64 %12, ptr %__vla_expr0, align 8
+  %14 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %cmp4 = icmp ugt i32 %14, 1
+  br i1 %cmp4, label %if.then6, label %if.else
+
+if.then6:                                         ; preds = %if.end
+  %15 = load i32, ptr %blocks.addr, align 4, !tbaa !3
+  %mul7 = mul i32 4, %15
+  %16 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %17 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %18 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %19 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @short_core(i32 noundef %mul7, i32 noundef %16, ptr noundef %vla, ptr noundef %17, ptr noundef %18, i32 noundef %19) #5
+  br label %if.end8
+
+if.else:                                          ; preds = %if.end
+  %20 = load i32, ptr %round_count.addr, align 4, !tbaa !3
+  %21 = load ptr, ptr %key.addr, align 8, !tbaa !7
+  %22 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
+  %23 = load i32, ptr %counter.addr, align 4, !tbaa !3
+  call void @core(i32 noundef 1, i32 noundef %20, ptr noundef %vla, ptr noundef %21, ptr noundef %22, i32 noundef %23) #5
+  br label %if.end8
+
+if.end8:                                          ; preds = %if.else, %if.then6
+  %24 = load ptr, ptr %out.addr, align 8, !tbaa !7
+  %25 = load ptr, ptr %in.addr, align 8, !tbaa !7
+  %26 = load i64, ptr %length.addr, align 8, !tbaa !10
+  call void @apply(ptr noundef %24, ptr noundef %25, ptr noundef %vla, i64 noundef %26) #5
+  %27 = load ptr, ptr %saved_stack, align 8
+  call void @llvm.stackrestore.p0(ptr %27)
+  br label %return
+
+return:                                           ; preds = %if.end8, %if.then
+  ret void
+}
+
+; Function Attrs: nocallback nofree nosync nounwind willreturn
+declare ptr @llvm.stacksave.p0() #3
 
 ; Function Attrs: nounwind
 define internal void @core(i32 noundef %lanes, i32 noundef %round_count, ptr noundef %stream, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
@@ -474,85 +614,8 @@ entry:
   ret void
 }
 
-; Function Attrs: nocallback nofree nosync nounwind willreturn memory(argmem: readwrite)
-declare void @llvm.lifetime.end.p0(ptr captures(none)) #3
-
 ; Function Attrs: nocallback nofree nosync nounwind willreturn
-declare void @llvm.stackrestore.p0(ptr) #2
-
-; Function Attrs: nounwind
-define internal void @encrypt_short(i32 noundef %blocks, i32 noundef %round_count, ptr noundef %out, ptr noundef %in, i64 noundef %length, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
-entry:
-  %blocks.addr = alloca i32, align 4
-  %round_count.addr = alloca i32, align 4
-  %out.addr = alloca ptr, align 8
-  %in.addr = alloca ptr, align 8
-  %length.addr = alloca i64, align 8
-  %key.addr = alloca ptr, align 8
-  %nonce.addr = alloca ptr, align 8
-  %counter.addr = alloca i32, align 4
-  %saved_stack = alloca ptr, align 8
-  %__vla_expr0 = alloca i64, align 8
-  store i32 %blocks, ptr %blocks.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %blocks.addr, ptr @.str, ptr @.str.1, i32 114, ptr null)
-  store i32 %round_count, ptr %round_count.addr, align 4, !tbaa !3
-  store ptr %out, ptr %out.addr, align 8, !tbaa !7
-  store ptr %in, ptr %in.addr, align 8, !tbaa !7
-  store i64 %length, ptr %length.addr, align 8, !tbaa !10
-  store ptr %key, ptr %key.addr, align 8, !tbaa !7
-  store ptr %nonce, ptr %nonce.addr, align 8, !tbaa !7
-  store i32 %counter, ptr %counter.addr, align 4, !tbaa !3
-  %0 = load i32, ptr %blocks.addr, align 4, !tbaa !3
-  %cmp = icmp ugt i32 %0, 1
-  br i1 %cmp, label %land.lhs.true, label %if.end
-
-land.lhs.true:                                    ; preds = %entry
-  %1 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %2 = load i32, ptr %blocks.addr, align 4, !tbaa !3
-  %div = udiv i32 %2, 2
-  %mul = mul i32 %div, 64
-  %conv = zext i32 %mul to i64
-  %cmp1 = icmp ule i64 %1, %conv
-  br i1 %cmp1, label %if.then, label %if.end
-
-if.then:                                          ; preds = %land.lhs.true
-  %3 = load i32, ptr %blocks.addr, align 4, !tbaa !3
-  %div3 = udiv i32 %3, 2
-  %4 = load i32, ptr %round_count.addr, align 4, !tbaa !3
-  %5 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %6 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %7 = load i64, ptr %length.addr, align 8, !tbaa !10
-  %8 = load ptr, ptr %key.addr, align 8, !tbaa !7
-  %9 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
-  %10 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  call void @encrypt_short(i32 noundef %div3, i32 noundef %4, ptr noundef %5, ptr noundef %6, i64 noundef %7, ptr noundef %8, ptr noundef %9, i32 noundef %10) #5
-  br label %return
-
-if.end:                                           ; preds = %land.lhs.true, %entry
-  %11 = load i32, ptr %blocks.addr, align 4, !tbaa !3
-  %12 = zext i32 %11 to i64
-  %13 = call ptr @llvm.stacksave.p0()
-  store ptr %13, ptr %saved_stack, align 8
-  %vla = alloca [16 x i32], i64 %12, align 16
-  store i64 %12, ptr %__vla_expr0, align 8
-  %14 = load i32, ptr %blocks.addr, align 4, !tbaa !3
-  %mul4 = mul i32 4, %14
-  %15 = load i32, ptr %round_count.addr, align 4, !tbaa !3
-  %16 = load ptr, ptr %key.addr, align 8, !tbaa !7
-  %17 = load ptr, ptr %nonce.addr, align 8, !tbaa !7
-  %18 = load i32, ptr %counter.addr, align 4, !tbaa !3
-  call void @short_core(i32 noundef %mul4, i32 noundef %15, ptr noundef %vla, ptr noundef %16, ptr noundef %17, i32 noundef %18) #5
-  %19 = load ptr, ptr %out.addr, align 8, !tbaa !7
-  %20 = load ptr, ptr %in.addr, align 8, !tbaa !7
-  %21 = load i64, ptr %length.addr, align 8, !tbaa !10
-  call void @apply(ptr noundef %19, ptr noundef %20, ptr noundef %vla, i64 noundef %21) #5
-  %22 = load ptr, ptr %saved_stack, align 8
-  call void @llvm.stackrestore.p0(ptr %22)
-  br label %return
-
-return:                                           ; preds = %if.end, %if.then
-  ret void
-}
+declare void @llvm.stackrestore.p0(ptr) #3
 
 ; Function Attrs: nounwind
 define internal void @set_up(ptr noundef %state, ptr noundef %key, ptr noundef %nonce, i32 noundef %counter) #0 {
@@ -831,7 +894,7 @@ entry:
   %i = alloca i32, align 4
   %i14 = alloca i32, align 4
   store i32 %lanes, ptr %lanes.addr, align 4, !tbaa !3
-  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 97, ptr null)
+  call void @llvm.var.annotation.p0.p0(ptr %lanes.addr, ptr @.str, ptr @.str.1, i32 96, ptr null)
   store ptr %out, ptr %out.addr, align 8, !tbaa !7
   store ptr %in, ptr %in.addr, align 8, !tbaa !7
   store ptr %stream, ptr %stream.addr, align 8, !tbaa !7
@@ -1331,8 +1394,8 @@ for.end15:                                        ; preds = %for.cond.cleanup7
 
 attributes #0 = { nounwind "min-legal-vector-width"="0" "no-builtins" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "target-cpu"="x86-64" "target-features"="+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87" "tune-cpu"="generic" }
 attributes #1 = { nocallback nofree nosync nounwind willreturn memory(inaccessiblemem: readwrite) }
-attributes #2 = { nocallback nofree nosync nounwind willreturn }
-attributes #3 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #2 = { nocallback nofree nosync nounwind willreturn memory(argmem: readwrite) }
+attributes #3 = { nocallback nofree nosync nounwind willreturn }
 attributes #4 = { nocallback nofree nounwind willreturn memory(argmem: readwrite) }
 attributes #5 = { nobuiltin "no-builtins" }
 attributes #6 = { nounwind }

@@ -118,22 +118,32 @@ LLSPEC_SPECIALIZE static void encrypt_short(LLSPEC_INDEX unsigned blocks, unsign
         return;
     }
     uint32_t stream[blocks][16];
-    short_core(4 * blocks, round_count, stream, key, nonce, counter);
+    /* A lone block is one long chain of steps, and each is quickest in a scalar register. */
+    if (blocks > 1) short_core(4 * blocks, round_count, stream, key, nonce, counter);
+    else core(1, round_count, stream, key, nonce, counter);
+    apply(out, in, stream, length);
+}
+
+/* Encrypts a text of at most `lanes` blocks, one in each lane. */
+LLSPEC_INLINE static void encrypt_blocks(LLSPEC_INDEX unsigned lanes, unsigned round_count, uint8_t *out,
+                                         const uint8_t *in, size_t length, const uint8_t *key,
+                                         const uint8_t *nonce, uint32_t counter) {
+    uint32_t stream[lanes][16];
+    core(lanes, round_count, stream, key, nonce, counter);
     apply(out, in, stream, length);
 }
 
 LLSPEC_INLINE static void encrypt_text(LLSPEC_INDEX unsigned lanes, unsigned round_count, uint8_t *out,
                                        const uint8_t *in, size_t length, const uint8_t *key,
                                        const uint8_t *nonce, uint32_t counter) {
-    while (length > lanes / 2 * BLOCK) {
-        uint32_t stream[lanes][16];
-        size_t size = length < sizeof stream ? length : sizeof stream;
-        core(lanes, round_count, stream, key, nonce, counter);
-        apply(out, in, stream, size);
-        out += size, in += size, length -= size, counter += lanes;
+    for (size_t size = lanes * BLOCK; length >= size; length -= size) {
+        encrypt_blocks(lanes, round_count, out, in, size, key, nonce, counter);
+        out += size, in += size, counter += lanes;
     }
-    /* What is left fits in half of the lanes. */
-    if (lanes / 2 > FEW_BLOCKS) encrypt_text(lanes / 2, round_count, out, in, length, key, nonce, counter);
+    /* What is left may fit in half of the lanes. */
+    if (length > lanes / 2 * BLOCK) encrypt_blocks(lanes, round_count, out, in, length, key, nonce, counter);
+    else if (lanes / 2 > FEW_BLOCKS)
+        encrypt_text(lanes / 2, round_count, out, in, length, key, nonce, counter);
     else if (lanes > 1 && length > 0)
         encrypt_short(lanes / 2, round_count, out, in, length, key, nonce, counter);
 }

@@ -92,20 +92,27 @@ KEPT void encrypt_short(uint8_t *out, const uint8_t *in, size_t length, const ui
         if (length <= Blocks / 2 * BLOCK)
             return encrypt_short<Blocks / 2>(out, in, length, key, nonce, counter);
     alignas(64) uint32_t stream[Blocks][16];
-    short_core<4 * Blocks>(stream, key, nonce, counter);
+    if constexpr (Blocks > 1) short_core<4 * Blocks>(stream, key, nonce, counter);
+    else core<1>(stream, key, nonce, counter);
+    apply(out, in, stream, length);
+}
+
+template <int N>
+INLINE void encrypt_blocks(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
+                           const uint8_t *nonce, uint32_t counter) {
+    alignas(64) uint32_t stream[N][16];
+    core<N>(stream, key, nonce, counter);
     apply(out, in, stream, length);
 }
 
 template <int N>
 INLINE void encrypt_text(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
                          const uint8_t *nonce, uint32_t counter) {
-    while (length > N / 2 * BLOCK) {
-        alignas(64) uint32_t stream[N][16];
-        size_t size = length < sizeof stream ? length : sizeof stream;
-        core<N>(stream, key, nonce, counter);
-        apply(out, in, stream, size);
-        out += size, in += size, length -= size, counter += N;
+    for (size_t size = N * BLOCK; length >= size; length -= size) {
+        encrypt_blocks<N>(out, in, size, key, nonce, counter);
+        out += size, in += size, counter += N;
     }
+    if (length > N / 2 * BLOCK) return encrypt_blocks<N>(out, in, length, key, nonce, counter);
     if constexpr (N / 2 > FEW_BLOCKS) encrypt_text<N / 2>(out, in, length, key, nonce, counter);
     else if constexpr (N > 1)
         if (length > 0) encrypt_short<N / 2>(out, in, length, key, nonce, counter);

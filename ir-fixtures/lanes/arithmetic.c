@@ -45,3 +45,13 @@ void KERNEL(low_halves, uint64_t *restrict y, const uint64_t *x, size_t n) {
     EACH_LANE y[i] &= 0xffffff;
     while (n--) EACH_LANE y[i] = (uint64_t)(uint32_t)y[i] * (uint32_t)x[i] >> 33;
 }
+
+// CHECK-LABEL: lone_lane_x8:
+// CHECK-NOT: {{mm|shld}}
+// CHECK-COUNT-4: roll
+// CHECK-NOT: {{mm|shld}}
+// CHECK: ret
+void KERNEL(lone_lane, uint32_t x[][lanes / 8]) {
+    for (int row = 0; row < 4; row++)
+        for (unsigned i = 0; i < lanes / 8; i++) x[row][i] = __builtin_rotateleft32(x[row][i] + x[row + 4][i], 7);
+}

@@ -86,7 +86,7 @@ pub fn build(
     let unfinished = job.options.emits(Emit::Unfinished);
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
-        lanes::x86::optimize(&machine, &module, &variant.target, "default<O3>");
+        lanes::x86::optimize(&machine, &module, &variant.target);
     }
     bridge::run(&module);
     warnings.extend(job.registry.unresolved(&module));

@@ -33,7 +33,7 @@ pub mod x86;
 
 use crate::diagnostic::Diagnostic;
 use crate::job::Job;
-use crate::llvm::{Layout, Machine, Value};
+use crate::llvm::{Layout, Machine, Place, UNPACKED, Value};
 use crate::output::LaneLoop;
 use crate::plan::{Plan, VariantPlan};
 use inkwell::module::Module;
@@ -102,11 +102,12 @@ pub fn vectorize(
         width: outcome.width as u32,
         scalar: outcome.obstacle.map(|obstacle| obstacle.to_string()),
     };
-    vectorize::function(machine, Layout::of(module), &target, function)
-        .into_iter()
-        .map(describe)
-        .dedup()
-        .collect()
+    let outcomes = vectorize::function(machine, Layout::of(module), &target, function);
+    // LLVM would pack the rotations of a lone lane into vectors, whose latency is several times as long.
+    if function.calls().iter().any(|call| call.calls_intrinsic(&["llvm.fshl.i", "llvm.fshr.i"])) {
+        function.set(Place::Function, UNPACKED, "");
+    }
+    outcomes.into_iter().map(describe).dedup().collect()
 }
 
 /// A warning for each loop that stayed scalar.

@@ -3,6 +3,8 @@
 
 use super::access::{Access, Family, Spread, hull};
 use super::body::Body;
+use super::escape::escapes;
+use super::loops::spread;
 use super::obstacle::Obstacle;
 use crate::llvm::Value;
 use itertools::Itertools;
@@ -184,8 +186,14 @@ impl<'c> Overlaps<'c> {
 
     pub fn may_share_object(&self, first: usize, second: usize) -> bool {
         let (a, b) = (&self.accesses[first], &self.accesses[second]);
-        let ask = || a.instruction.may_alias(a.family.root, b.instruction, b.family.root);
-        match (a.family.root, b.family.root) {
+        // LLVM gives up on a pointer that several loops have advanced.
+        let is_private = |array: Value<'c>, other: Value<'c>| {
+            let into = || spread([array], |_, user| user.ty().is_pointer() && !user.is_load());
+            array.is_alloca() && !escapes(array) && !into().contains(&other)
+        };
+        let (x, y) = (a.family.root, b.family.root);
+        let ask = || a.instruction.may_alias(x, b.instruction, y) && !is_private(x, y) && !is_private(y, x);
+        match (x, y) {
             (x, y) if x == y => true,
             (x, y) if x.is_alloca() && y.is_alloca() => false,
             _ => *self.aliases.borrow_mut().entry((first.min(second), first.max(second))).or_insert_with(ask),

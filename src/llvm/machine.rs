@@ -1,8 +1,9 @@
 //! LLVM's optimizer and code generator for one target.
 
-use super::Value;
+use super::bind::FromC;
 use super::module::{contents, message};
 use super::shim::llspec_set_object_options;
+use super::{Place, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use inkwell::OptimizationLevel;
 use inkwell::module::Module;
@@ -10,11 +11,16 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, FileType, RelocMode, Target, TargetMachine, TargetTriple};
 use llvm_sys::core::*;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
-use llvm_sys::prelude::LLVMDiagnosticInfoRef;
-use llvm_sys::target_machine::{LLVMCodeGenFileType, LLVMTargetMachineEmitToMemoryBuffer};
+use llvm_sys::prelude::{LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
+use llvm_sys::target_machine::{
+    LLVMCodeGenFileType, LLVMTargetMachineEmitToMemoryBuffer, LLVMTargetMachineRef,
+};
 use llvm_sys::transforms::pass_builder::{LLVMRunPasses, LLVMRunPassesOnFunction};
 use std::ffi::{CStr, CString, c_void};
 use std::ptr;
+
+/// The attribute that keeps LLVM's SLP vectorizer out of a function.
+pub const UNPACKED: &str = "no-slp";
 
 pub struct Machine {
     machine: TargetMachine,
@@ -40,9 +46,7 @@ impl Machine {
             .ok_or_else(|| Diagnostic::new(format!("LLVM cannot generate code for {triple}")).refused())?;
         // SAFETY: the machine is alive.
         unsafe { llspec_set_object_options(machine.as_mut_ptr()) };
-        let options = PassBuilderOptions::create();
-        options.set_loop_slp_vectorization(true);
-        Ok(Self { machine, options })
+        Ok(Self { machine, options: PassBuilderOptions::create() })
     }
 
     /// Runs a pipeline, written as for `opt -passes`.
@@ -57,6 +61,23 @@ impl Machine {
                 self.options.as_mut_ptr(),
             ))
         }
+    }
+
+    /// Runs `-O3`. It leaves `optnone` functions alone, and packs no scalars in those marked [`UNPACKED`].
+    pub fn optimize(&self, module: &Module) {
+        unsafe extern "C" {
+            fn llspec_optimize(module: LLVMModuleRef, machine: LLVMTargetMachineRef, skips: Skips);
+        }
+        type Skips = extern "C" fn(*const u8, usize, LLVMValueRef) -> bool;
+        extern "C" fn skips(pass: *const u8, length: usize, function: LLVMValueRef) -> bool {
+            // SAFETY: LLVM passes the name of a pass, and its length.
+            let (pass, function) =
+                (unsafe { std::slice::from_raw_parts(pass, length) }, Value::from_c(function));
+            function.has(Place::Function, "optnone")
+                || pass == b"SLPVectorizerPass" && function.has(Place::Function, UNPACKED)
+        }
+        // SAFETY: both are alive.
+        unsafe { llspec_optimize(module.as_mut_ptr(), self.machine.as_mut_ptr(), skips) }
     }
 
     /// Runs a pipeline of function passes on one function.

@@ -27,7 +27,7 @@ pub use builder::Builder;
 pub use inkwell::values::InstructionOpcode as Op;
 pub use instruction::Block;
 pub use llvm_sys::LLVMTailCallKind as Tail;
-pub use machine::Machine;
+pub use machine::{Machine, UNPACKED};
 pub use module::ModuleExt;
 pub use ty::{Layout, Type};
 pub use value::Value;

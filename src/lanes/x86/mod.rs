@@ -4,19 +4,20 @@ mod bytes;
 mod masks;
 mod multiply;
 mod rotate;
+mod schedule;
 mod stack;
 
-use crate::llvm::{Machine, ModuleExt};
+use crate::llvm::{Layout, Machine, ModuleExt};
 use crate::target::Target;
 use inkwell::module::Module;
 
-/// Runs a pipeline, with the steering around it if the target is x86.
-pub fn optimize(machine: &Machine, module: &Module, target: &Target, passes: &str) {
+/// Runs the optimizer, with the steering around it if the target is x86.
+pub fn optimize(machine: &Machine, module: &Module, target: &Target) {
     if !target.has("sse2") {
-        return machine.run(module, passes);
+        return machine.optimize(module);
     }
     multiply::hide(module);
-    machine.run(module, passes);
+    machine.optimize(module);
     multiply::reveal(module);
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
         for instruction in function.instructions() {
@@ -26,6 +27,7 @@ pub fn optimize(machine: &Machine, module: &Module, target: &Target, passes: &st
                 bytes::split(instruction);
             }
         }
+        function.blocks().into_iter().for_each(|block| schedule::run(Layout::of(module), target, block));
         stack::align(module, target, function);
     }
 }

@@ -74,9 +74,11 @@ void llspec_remove_predecessor(BasicBlock *B, BasicBlock *From) { B->removePrede
 int llspec_remove_unreachable_blocks(Function *F) { return removeUnreachableBlocks(*F); }
 
 void llspec_set_object_options(LLVMTargetMachineRef Machine) {
-  TargetOptions &Options = reinterpret_cast<TargetMachine *>(Machine)->Options;
+  auto *Target = reinterpret_cast<TargetMachine *>(Machine);
+  TargetOptions &Options = Target->Options;
   Options.UseInitArray = Options.FunctionSections = Options.DataSections = true;
   // A short loop that straddles two fetch blocks can run a tenth slower.
-  Options.LoopAlignment = 32;
+  if (Target->getTargetTriple().isX86())
+    Options.LoopAlignment = 32;
 }
 }
