@@ -83,6 +83,7 @@ pub fn build(
 
     let stage = info_span!("optimize").entered();
     module.functions().into_iter().for_each(marks::strip);
+    lanes::x86::tuning::adjust(&module);
     let unfinished = job.options.emits(Emit::Unfinished);
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {

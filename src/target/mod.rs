@@ -54,12 +54,8 @@ pub struct Variant {
 impl Target {
     /// The attributes of a clone whose original has this "target-features" attribute.
     pub fn attributes(&self, own_features: &str) -> Vec<(&'static str, String)> {
-        let mut features = self.feature_flags(own_features);
-        // LLVM tunes these levels to rotate with `shld`, which is slow on every CPU since Ivy Bridge.
-        if self.tune.as_ref().is_some_and(|level| level.starts_with("x86-64-v")) {
-            features.insert_str(0, "-fast-shld-rotate,");
-        }
-        let mut attributes = vec![("target-cpu", self.cpu.clone()), ("target-features", features)];
+        let mut attributes =
+            vec![("target-cpu", self.cpu.clone()), ("target-features", self.feature_flags(own_features))];
         attributes.extend(self.tune.clone().map(|cpu| ("tune-cpu", cpu)));
         attributes.push(("prefer-vector-width", self.width.to_string()));
         attributes

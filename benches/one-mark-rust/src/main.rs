@@ -23,7 +23,10 @@ macro_rules! measure {
 }
 
 fn main() {
-    let count: usize = std::env::args().nth(1).and_then(|count| count.parse().ok()).expect("a count");
+    let number = |position| std::env::args().nth(position).and_then(|word| word.parse::<usize>().ok());
+    let count = number(1).expect("a count");
+    // Each round shifts the heap, or one build might get buffers on cache lines by luck, and another never.
+    let _padding = black_box(vec![1u8; 1024 + 16 * number(2).unwrap_or(0)]);
     let codes: Vec<u64> = random(1).take(count).collect();
     let query: Vec<u64> = random(2).take(16).collect();
     let words = [3, 4].map(|seed| Vec::from_iter(random(seed).take(count).map(|x| x as u32)));

@@ -43,23 +43,29 @@ fn set_up(key: &Key, nonce: &Nonce, counter: u32) -> Words {
 }
 
 #[llspec_rt::specialize(no_dispatch)]
-fn xor_long(#[index] lanes: usize, mut text: &mut [u8], key: &Key, nonce: &Nonce, mut counter: u32) {
-    if text.len() > lanes / 2 * BLOCK {
-        let mut stream = [[0; 16]; MOST_LANES];
-        while text.len() > lanes / 2 * BLOCK {
-            blocks(lanes, &mut stream, &set_up(key, nonce, counter));
-            counter = counter.wrapping_add(lanes as u32);
-            let (now, rest) = text.split_at_mut(text.len().min(lanes * BLOCK));
-            apply(now, &stream);
-            text = rest;
-        }
+fn xor_long(#[index] lanes: usize, text: &mut [u8], key: &Key, nonce: &Nonce, mut counter: u32) {
+    let mut groups = text.chunks_exact_mut(lanes * BLOCK);
+    for group in &mut groups {
+        xor_blocks(lanes, group, &set_up(key, nonce, counter));
+        counter = counter.wrapping_add(lanes as u32);
     }
-    // What is left fits in half of the lanes.
-    if lanes / 2 > FEW_BLOCKS {
+    // What is left may fit in half of the lanes.
+    let text = groups.into_remainder();
+    if text.len() > lanes / 2 * BLOCK {
+        xor_blocks(lanes, text, &set_up(key, nonce, counter));
+    } else if lanes / 2 > FEW_BLOCKS {
         xor_long(lanes / 2, text, key, nonce, counter);
     } else if lanes > 1 && !text.is_empty() {
         xor_short(lanes / 2, text, key, nonce, counter);
     }
+}
+
+/// Takes a text of at most `lanes` blocks, one in each lane.
+#[llspec_rt::inline]
+fn xor_blocks(#[index] lanes: usize, text: &mut [u8], state: &Words) {
+    let mut stream = [[0; 16]; MOST_LANES];
+    blocks(lanes, &mut stream, state);
+    apply(text, &stream);
 }
 
 /// Takes a text of at most `blocks` blocks.
@@ -91,7 +97,7 @@ fn start(state: &Words, word: usize, block: usize) -> u32 {
 }
 
 /// Makes `lanes` blocks of key stream, one in each lane.
-#[llspec_rt::specialize(no_dispatch)]
+#[llspec_rt::inline]
 fn blocks(#[index] lanes: usize, stream: &mut [Words; MOST_LANES], state: &Words) {
     let mut x = [[0; MOST_LANES]; 16];
     for word in 0..16 {

@@ -6,6 +6,7 @@ mod multiply;
 mod rotate;
 mod schedule;
 mod stack;
+pub mod tuning;
 
 use crate::llvm::{Layout, Machine, ModuleExt};
 use crate::target::Target;
