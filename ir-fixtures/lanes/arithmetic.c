@@ -55,3 +55,23 @@ void KERNEL(lone_lane, uint32_t x[][lanes / 8]) {
     for (int row = 0; row < 4; row++)
         for (unsigned i = 0; i < lanes / 8; i++) x[row][i] = __builtin_rotateleft32(x[row][i] + x[row + 4][i], 7);
 }
+
+// CHECK-LABEL: gradient_x8:
+// CHECK: vpsubw {{.*}}ymm
+// CHECK: vpabsw {{.*}}ymm
+void KERNEL(gradient, uint8_t *restrict y, const uint8_t *x) {
+    for (unsigned i = 0; i < 2 * lanes; i++) y[i] = __builtin_abs(x[i] - 3 * x[i + 2]) >> 2;
+}
+
+// CHECK-LABEL: any_table_x8:
+// CHECK: vpshufb {{.*}}ymm
+void KERNEL(any_table, uint8_t *restrict y, const uint8_t *x, const uint8_t *table) {
+    for (unsigned i = 0; i < 4 * lanes; i++) y[i] = table[x[i] & 15];
+}
+
+// CHECK-LABEL: fields_x8:
+// CHECK-NOT: {{vpack|vperm}}
+// CHECK: ret
+void KERNEL(fields, uint32_t *restrict y, const uint8_t *x) {
+    EACH_LANE y[i] = x[4 * i] * x[4 * i + 1] + x[4 * i + 2] * x[4 * i + 3];
+}

@@ -1,40 +1,57 @@
 //! C computes on bytes in `int`. Where the values are known to be small, narrower lanes do more at once.
 
 use super::{bound, operation};
-use crate::llvm::{Builder, Op, Value};
-use inkwell::IntPredicate::{EQ, NE, UGE, UGT, ULE, ULT};
+use crate::llvm::{Builder, Op, Type, Value};
+use inkwell::IntPredicate::*;
 use itertools::Itertools;
+
+const EXTREMES: [&str; 5] = ["llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax", "llvm.abs"];
 
 /// The operation in 16 bits, if that gives the same result. LLVM drops the conversions between two such.
 pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
-    let inputs = if model.is_call() { model.arguments() } else { model.operands().collect() };
-    let is_small =
-        |value: Value| value.ty().is_integer() && value.ty().width() == 32 && bound::bits(value, model) <= 16;
-    let fits = match model.op()? {
-        Op::Add | Op::Sub | Op::Mul | Op::UDiv | Op::URem | Op::And | Op::Or | Op::Xor => is_small(model),
-        Op::LShr | Op::Shl => is_small(model) && inputs[1].unsigned().is_some_and(|bits| bits < 16),
-        Op::ICmp => matches!(model.int_predicate(), EQ | NE | ULT | ULE | UGT | UGE),
-        _ => model.calls_intrinsic(&["llvm.umin", "llvm.umax"]),
+    let inputs = inputs(model);
+    let is_int = |value: &Value| value.ty().is_integer() && value.ty().width() == 32;
+    // Packing wide lanes would cost more than it saves.
+    let is_narrow = |made: &Value| {
+        let is_widened =
+            matches!(made.op(), Some(Op::ZExt | Op::SExt)) && made.operand(0).op() != Some(Op::Trunc);
+        is_widened || made.is_constant() || !made.ty().is_vector()
     };
-    (fits && inputs.iter().all(|&input| is_small(input) && comes_from_narrow(input, 8))).then_some(())?;
-    let short = model.ty().integer(16);
-    let resize = |value: Value<'c>, to: crate::llvm::Type<'c>| {
-        builder.resize(value, if value.ty().is_vector() { to.vector(value.ty().lanes()) } else { to }, false)
+    (inputs.iter().all(is_int) && operands[..inputs.len()].iter().all(is_narrow)).then_some(())?;
+    let readings: &[bool] = match model.op()? {
+        Op::Add | Op::Sub | Op::Mul | Op::And | Op::Or | Op::Xor => &[false, true],
+        Op::Shl | Op::LShr | Op::AShr if inputs[1].unsigned().is_none_or(|bits| bits >= 16) => &[],
+        Op::Shl => &[false, true],
+        Op::UDiv | Op::URem | Op::LShr => &[false],
+        Op::AShr => &[true],
+        Op::SDiv if inputs[1].signed().is_some_and(|by| by > 0) => &[true],
+        Op::ICmp if matches!(model.int_predicate(), SLT | SLE | SGT | SGE) => &[true],
+        // Extending by the sign keeps the unsigned order too.
+        Op::ICmp => &[false, true],
+        Op::Call if model.calls_intrinsic(&EXTREMES[..2]) => &[false, true],
+        Op::Call if model.calls_intrinsic(&EXTREMES) => &[true],
+        _ => &[],
     };
-    let source =
-        |operand: Value<'c>| if operand.op() == Some(Op::ZExt) { operand.operand(0) } else { operand };
-    let narrow = operation::apply(
-        builder,
-        model,
-        &operands[..inputs.len()].iter().map(|&operand| resize(source(operand), short)).collect_vec(),
-    );
-    Some(resize(narrow, model.ty()))
+    let values = || inputs.iter().copied().chain([model]).filter(is_int);
+    let &signed =
+        readings.iter().find(|&&signed| values().all(|value| bound::fits(value, model, 16, signed)))?;
+
+    let resize = |value: Value<'c>, to: Type<'c>, signed| {
+        builder.resize(value, if value.ty().is_vector() { to.vector(value.ty().lanes()) } else { to }, signed)
+    };
+    let short = |(position, &operand): (usize, &Value<'c>)| match operand.op() {
+        _ if position >= inputs.len() => operand,
+        Some(op @ (Op::ZExt | Op::SExt)) => {
+            resize(operand.operand(0), model.ty().integer(16), op == Op::SExt)
+        }
+        _ => resize(operand, model.ty().integer(16), false),
+    };
+    let narrow = operation::apply(builder, model, &operands.iter().enumerate().map(short).collect_vec());
+    Some(resize(narrow, model.ty(), signed))
 }
 
-/// Packing wide lanes would cost more than it saves.
-fn comes_from_narrow(value: Value, depth: u32) -> bool {
-    let is_arithmetic = value.is_binary() || value.calls_intrinsic(&["llvm.umin", "llvm.umax"]);
-    value.is_constant()
-        || value.op() == Some(Op::ZExt)
-        || depth > 0 && is_arithmetic && value.operands().all(|o| comes_from_narrow(o, depth - 1))
+/// The operands that hold numbers.
+fn inputs(model: Value) -> Vec<Value> {
+    let count = if model.is_call() { model.argument_count() } else { model.operand_count() };
+    model.operands().take(if model.calls_intrinsic(&["llvm.abs"]) { 1 } else { count }).collect()
 }

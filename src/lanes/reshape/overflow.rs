@@ -53,7 +53,8 @@ fn saturated(call: Value) -> Option<Value> {
         .checked_add(1)
         .filter(|cap| [1 << 8, 1 << 16, 1 << 32].contains(cap))?
         .ilog2();
-    (bits < call.ty().width() && sum.operands().all(|term| bound::bits(term, call) <= bits)).then_some(())?;
+    (bits < call.ty().width() && sum.operands().all(|term| bound::fits(term, call, bits, false)))
+        .then_some(())?;
     let (builder, narrow) = (Builder::before(call), call.ty().integer(bits));
     let terms = [0, 1].map(|position| builder.resize(sum.operand(position), narrow, false));
     Some(builder.resize(builder.intrinsic("llvm.uadd.sat", &[narrow], &terms), call.ty(), false))

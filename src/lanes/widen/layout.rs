@@ -71,10 +71,26 @@ impl<'c> Widener<'_, 'c> {
         (16 / self.layout.size(vector.ty().element())).max(1) as usize
     }
 
-    pub(super) fn split(&mut self, shape: Shape, memory: Vec<Value<'c>>, count: usize) -> Vec<Value<'c>> {
+    /// Columns that will be widened to a whole row's size `are_fields` of one integer, and need no shuffle.
+    pub(super) fn split(
+        &mut self,
+        shape: Shape,
+        memory: Vec<Value<'c>>,
+        count: usize,
+        are_fields: bool,
+    ) -> Vec<Value<'c>> {
+        let (builder, ty) = (&self.builder, memory[0].ty());
+        let field = |position: usize| {
+            let (bits, lanes) = (ty.element().width(), ty.lanes() / count);
+            let row = ty.integer(bits * count as u32);
+            let rows = builder.cast(Op::BitCast, builder.freeze(memory[0]), row.vector(lanes));
+            let by = builder.splat(row.constant(i64::from(bits) * position as i64), lanes);
+            builder.resize(builder.binary(Op::LShr, rows, by), ty.element().vector(lanes), false)
+        };
         let column =
             |first| self.builder.permute(memory[0], (first..memory[0].ty().lanes()).step_by(count).map(Some));
         let columns = match shape {
+            Shape::Interleaved if are_fields => (0..count).map(field).collect(),
             Shape::Interleaved => (0..count).map(column).collect(),
             Shape::Rows => shuffle::rows_to_columns(&self.builder, &memory, self.block_of(memory[0])),
         };

@@ -5,7 +5,7 @@ use super::{Mask, Widener};
 use crate::lanes::access::Spread;
 use crate::lanes::obstacle::{Attempt, Obstacle};
 use crate::lanes::operation::{any, widen};
-use crate::lanes::table::Shuffle;
+
 use crate::llvm::{Op, Place, Type, Value};
 use itertools::Itertools;
 
@@ -89,7 +89,7 @@ impl<'c> Widener<'_, 'c> {
 
     /// Reads lanes that share a page with one that the program reads. The load is volatile, since to LLVM they
     /// may be past the end of the object.
-    fn load_ahead(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
+    pub(super) fn load_ahead(&self, ty: Type<'c>, pointer: Value<'c>) -> Value<'c> {
         let load = self.builder.load(ty, pointer, 1);
         load.set_volatile(true);
         self.builder.freeze(load)
@@ -174,7 +174,7 @@ impl<'c> Widener<'_, 'c> {
                 offsets.iter().map(|offset| Some(((*offset)? - extent.start) as usize / size as usize)),
             ));
         }
-        if let Some(found) = self.look_up(access) {
+        if let Some(found) = self.look_up(access).or_else(|| self.look_up_on_page(access)) {
             return found;
         }
         // Where the addresses are not already in a vector, one load for each lane is faster.
@@ -188,6 +188,14 @@ impl<'c> Widener<'_, 'c> {
                 element.integer(1).vector(lanes).ones(),
             ));
         }
+        self.load_each(access)
+    }
+
+    pub(super) fn load_each(&mut self, access: usize) -> Attempt<Value<'c>> {
+        let this = &self.overlaps.accesses[access];
+        let (instruction, offsets) = (this.instruction, this.offsets.clone());
+        let (element, alignment) =
+            (instruction.accessed_type(), instruction.alignment().min(this.size as u32));
         let one = |(lane, offset): (usize, Option<i64>)| match offset {
             Some(offset) => self
                 .address(access, lane, offset)
@@ -236,44 +244,15 @@ impl<'c> Widener<'_, 'c> {
                 .map(|at| self.builder.load(element.vector(length), at, alignment))
         };
         let memory = lanes[..rows].iter().map(row).try_collect()?;
-        Ok(self.split(shape, memory, members.len()))
-    }
-
-    /// Indexes a small table with shuffles. That reads the whole of it and no more, whatever the indexes are.
-    fn look_up(&mut self, access: usize) -> Option<Attempt<Value<'c>>> {
-        let this = &self.overlaps.accesses[access];
-        let (load, root, size, lanes) = (this.instruction, this.family.root, this.size, this.offsets.len());
-        let is_object = root.is_alloca() || root.is_variable();
-        let mut constants =
-            this.offsets.iter().flatten().chain(this.family.terms.iter().flat_map(|(_, factors)| factors));
-        let is_indexed = this.family.spread == Spread::Scattered && constants.all(|bytes| bytes % size == 0);
-        let entries = (root.dereferenceable_bytes(load) as i64 / size) as usize;
-        // A string's last byte would double the work, and an index of a few bits cannot reach it.
-        let reach = |(term, factors): &(crate::lanes::form::Term<'c>, Vec<i64>)| {
-            let (bits, factor) = (term.value.active_bits(load), *factors.iter().max()?);
-            (bits < term.value.ty().width().min(16) && factors.iter().all(|&f| f >= 0))
-                .then(|| factor.saturating_mul((1 << bits) - 1))
+        let loads = members.iter().map(|&member| self.overlaps.accesses[member].instruction);
+        let row_bits = self.layout.bits(element) * members.len() as u64;
+        let is_widened = |user: Value| {
+            matches!(user.op(), Some(Op::ZExt | Op::SExt)) && self.layout.bits(user.ty()) >= row_bits
         };
-        let end = this
-            .family
-            .terms
-            .iter()
-            .map(reach)
-            .try_fold(this.extent().end, |end, more| Some(end.saturating_add(more?)));
-        let entries = end.map_or(entries, |end| entries.min((end / size).max(0) as usize));
-        let is_whole = is_object
-            && is_indexed
-            && entries > 0
-            && load.is_load()
-            && !load.ty().is_pointer()
-            && (!root.is_variable() || !root.is_declaration());
-        let shuffle = Shuffle::choose(self.target, size, entries, lanes).filter(|_| is_whole)?;
-        let element = shuffle.element(load.ty());
-        Some(self.distances(access, element, size).map(|indices| {
-            // A shuffle of a table that is partly uninitialized must not spoil the rest.
-            let table = self.builder.freeze(self.builder.load(element.vector(entries), root, 1));
-            let found = shuffle.look_up(&self.builder, table, self.builder.freeze(indices));
-            self.builder.cast(Op::BitCast, found, load.ty().vector(lanes))
-        }))
+        let are_fields =
+            row_bits.is_power_of_two() && row_bits <= 64 && loads.flat_map(Value::users).all(is_widened);
+        // Columns that go back into rows are better left where they are.
+        let stores_rows = (0..self.overlaps.accesses.len()).any(|access| self.is_sparse_store(access));
+        Ok(self.split(shape, memory, members.len(), are_fields && !stores_rows))
     }
 }

@@ -9,6 +9,7 @@ mod control;
 mod guard;
 mod layout;
 mod load;
+mod lookup;
 mod masked;
 mod store;
 

@@ -48,7 +48,7 @@ impl<'c> Widener<'_, 'c> {
         if self.doubts.is_empty() && !self.pending.iter().any(may_be_joined) { self.flush() } else { Ok(()) }
     }
 
-    fn is_sparse_store(&self, access: usize) -> bool {
+    pub(super) fn is_sparse_store(&self, access: usize) -> bool {
         let access = &self.overlaps.accesses[access];
         access.is_store() && access.offsets.len() > 1 && !access.is_contiguous()
     }

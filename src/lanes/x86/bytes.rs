@@ -4,16 +4,18 @@
 use crate::lanes::operation::apply;
 use crate::llvm::{Builder, Op, Value};
 
+use crate::target::Target;
 use indexmap::IndexSet;
 use std::collections::HashMap;
 
 const DEPTH: u32 = 24;
 
 /// Does this for the work that ends in a truncation to bytes, if it all starts from bytes and multiplies.
-pub fn split<'c>(result: Value<'c>) -> Option<()> {
+pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
     let (ty, short) = (result.ty(), result.ty().integer(16));
     (result.op() == Some(Op::Trunc) && ty.element() == ty.integer(8)).then_some(())?;
-    let is_whole = ty.lanes() % 16 == 0;
+    let register = if target.has("avx2") { target.width.min(target.vector_bits()) / 8 } else { 16 };
+    let is_whole = ty.lanes() % register as usize == 0;
     let mut steps = IndexSet::new();
     (is_whole && result.operand(0).ty().element() == short)
         .then(|| collect(result.operand(0), DEPTH, &mut steps))??;

@@ -1,6 +1,7 @@
 //! Steers LLVM's x86 code generator past slow choices. Most of this follows the optimizer, which would undo it.
 
 mod bytes;
+mod convert;
 mod masks;
 mod multiply;
 mod rotate;
@@ -25,7 +26,8 @@ pub fn optimize(machine: &Machine, module: &Module, target: &Target) {
             masks::split_test(target, instruction);
             if instruction.ty().is_vector() {
                 rotate::fence(module, target, instruction);
-                bytes::split(instruction);
+                bytes::split(target, instruction);
+                convert::saturating(instruction);
             }
         }
         function.blocks().into_iter().for_each(|block| schedule::run(Layout::of(module), target, block));

@@ -17,3 +17,9 @@ SPECIALIZE float greatest(INDEX unsigned lanes, const float *x) {
         EACH_LANE if (x[i + l] > record) record = x[i + l];
     return record;
 }
+
+/* The table may end, at the end of a page, before the indexes' bits do. */
+SPECIALIZE void translate(INDEX unsigned lanes, char *restrict out, const char *in, const char *table) {
+    for (unsigned i = 0; i < 64; i += 4 * lanes)
+        for (unsigned l = 0; l < 4 * lanes; l++) out[i + l] = table[in[i + l] & 15];
+}

@@ -65,6 +65,29 @@ impl Writer {
             12 if bits < 32 => {
                 format!("((u8){x} * (u8){y} + (u8){a}) {}", self.pick(&["/ 255", ">> 8", "% 7", "> 999"]))
             }
+            16 if bits < 32 => {
+                let mixed = format!(
+                    "({x} * {} - {y} * {} + {})",
+                    self.rng.i32(-200..200),
+                    self.rng.i32(0..130),
+                    self.rng.i32(-999..999)
+                );
+                match self.rng.u32(..5) {
+                    0 => format!("__builtin_abs{mixed} >> {}", by % 9),
+                    1 => format!("{mixed} / {by}"),
+                    2 => format!("{mixed} {} {a}", self.pick(&["<", ">= 9u +", "^"])),
+                    3 => format!("{mixed} >> {by} < -9 ? -9 : {mixed} >> {by}"),
+                    _ => format!("(u8){x} + ({mixed} & 255) > 255 ? 255 : (u8){x} + ({mixed} & 255)"),
+                }
+            }
+            17 if self.scope.has_edge && ty == self.ty && self.uses(Gathers, 1) => {
+                format!(
+                    "(({ty} *){})[{} & {}]",
+                    self.pick(&["a", "b + 3"]),
+                    self.leaf(U32),
+                    self.pick(&[7, 15, 31])
+                )
+            }
             13 if self.uses(Gathers, 1) => self.look_up(),
             14 => format!(
                 "({{ {ty} result; {ty} over = __builtin_{}_overflow({x}, {y}, &result); result ^ over; }})",
