@@ -49,3 +49,26 @@ void KERNEL(backwards, int *restrict y, const int *x) {
 void KERNEL(two, uint64_t *restrict y, const uint64_t *x) {
     for (unsigned i = 0; i < lanes / 4; i++) y[i] += x[i];
 }
+
+// CHECK-LABEL: @up_to_a_maximum_x8(
+// CHECK: mul {{.*}}x i32>
+void KERNEL(up_to_a_maximum, int *restrict y, const int *x) {
+    for (unsigned i = 0; i < 16; i++) y[i] = i < lanes ? x[i] * 3 : 0;
+}
+
+// CHECK-LABEL: @two_counters_x8(
+// CHECK: mul nsw <8 x i32>
+void KERNEL(two_counters, int *restrict y, const int *x, size_t n) {
+    for (size_t from = 0, to = lanes; n--; from += lanes, to += lanes)
+        for (size_t k = from; k != to; k++) y[k] = x[k] * 3;
+}
+
+// CHECK-LABEL: @tests_at_both_ends_x8(
+// CHECK: icmp eq <8 x i32>
+bool KERNEL(tests_at_both_ends, const int *x) {
+    const int *end = x + lanes;
+    do
+        if (x == end) return false;
+    while (*x++ != 7);
+    return true;
+}

@@ -64,9 +64,21 @@ pub fn note<'c>(layout: Layout, function: Value<'c>) -> Vec<Value<'c>> {
         candidate.exits().into_iter().find(|&(from, _)| is_derived(from))?;
         Evaluator::trip_of(layout, candidate, true).filter(|trip| is_derived(trip.exiting))
     };
+    // As in `for (i = 0; i < MAX; i++) if (i < lanes) ...`.
+    let is_guarded = |candidate: &Loop<'c>| {
+        let is_guard =
+            |user: &Value<'c>| user.is_icmp() && derived.contains(user) && candidate.contains(*user);
+        candidate.inner.is_empty()
+            && candidate
+                .header()
+                .phis()
+                .iter()
+                .any(|counter| !derived.contains(counter) && counter.users().iter().any(is_guard))
+            && Evaluator::trip_of(layout, candidate, false).is_some()
+    };
     loops
         .iter()
-        .filter(|candidate| count(candidate).is_some())
+        .filter(|candidate| count(candidate).is_some() || is_guarded(candidate))
         .for_each(|found| found.set_note(LANE_LOOP, true));
     let innermost = loops
         .iter()

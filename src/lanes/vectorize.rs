@@ -31,8 +31,9 @@ pub struct Outcome {
 
 pub fn function(machine: &Machine, layout: Layout, target: &Target, function: Value) -> Vec<Outcome> {
     frame::fix(layout, function);
+    reshape::counters::allow_rotation(layout, function);
     machine.run_on(function, &format!("loop-mssa(loop-rotate),correlated-propagation,{CANONICAL}"));
-    reshape::merge_counters(layout, function);
+    reshape::counters::merge(layout, function);
     for _ in 0..UNROLL_ROUNDS {
         if !unroll::choose(layout, &Loop::root(function)) {
             break;

@@ -1,7 +1,7 @@
 //! Rewrites of scalar code into the shapes that make good vector code.
 
 mod bytes;
-mod counters;
+pub mod counters;
 mod overflow;
 mod unmerge;
 
@@ -9,8 +9,6 @@ use super::find::LANE_LOOP;
 use super::loops::Loop;
 use crate::llvm::{Layout, Machine, Value};
 use itertools::Itertools;
-
-pub use counters::run as merge_counters;
 
 /// The last step before vectorizing, since LLVM would undo some of these.
 pub fn run(machine: &Machine, layout: Layout, function: Value) {

@@ -26,7 +26,8 @@ impl Writer {
         if self.uses(Carries, 2) {
             return self.carrying_loop(&format!("{counter} {head}"));
         }
-        let outer = self.scope.lane.replace("l");
+        let guard = self.uses(OddLoops, 8).then_some("l = 0; l < MAX; l++) if (l < lanes");
+        let (head, outer) = (guard.unwrap_or(head), self.scope.lane.replace("l"));
         let body = self.lane_block(2, 3);
         self.scope.lane = outer;
         format!("for ({counter} {head}) {body}")
