@@ -2,6 +2,8 @@
 
 use std::{env, fs, path::Path, process::Command};
 
+const SHARED: &str = "src/llvm/masked_loads.h";
+
 fn main() {
     let Ok(config) = env::var("DEP_LLVM_22_CONFIG_PATH") else {
         return println!(
@@ -20,6 +22,7 @@ fn main() {
     sources.sort();
     build.files(sources).compile("llspec_shim");
     println!("cargo::rerun-if-changed=src/llvm/shim");
+    println!("cargo::rerun-if-changed={SHARED}");
     // Exporting the shim's copies of LLVM's templates would make `llspec-cc` load LLVM.
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
         println!("cargo::rustc-link-arg-bin=llspec-cc=-Wl,--exclude-libs,ALL");
@@ -32,7 +35,7 @@ fn hook(build: &cc::Build) {
     let library = Path::new(&env::var_os("OUT_DIR").expect("cargo sets it")).join("clang-hook.so");
     println!("cargo::rerun-if-changed={}", source.display());
     let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    if modified(&library) > modified(source) {
+    if modified(&library) > modified(source).max(modified(SHARED.as_ref())) {
         return;
     }
     let mut command = build.get_compiler().to_command();

@@ -20,7 +20,7 @@ pub fn build(job: &Job, module: &Module, plan: &Plan, shared: &Shared) -> Result
     let _variant = info_span!("variant", variant = NAME).entered();
     let machine = job.machine()?;
     let functions = module.functions();
-    let passes = if is_optimized(module, &functions) { "always-inline,globaldce" } else { "default<O2>" };
+    let is_optimized = is_optimized(module, &functions);
 
     let stage = info_span!("dispatch").entered();
     let evaluated = functions.iter().filter(|&&function| job.evaluates && job.is_evaluated(function));
@@ -66,7 +66,10 @@ pub fn build(job: &Job, module: &Module, plan: &Plan, shared: &Shared) -> Result
         module.functions().into_iter().filter(|f| !f.is_declaration()).for_each(|f| rounding::pin(job, f));
         return Ok((Part { bitcode: Some(module.bitcode()), ..part }, Vec::new()));
     }
-    info_span!("optimize").in_scope(|| machine.run(module, passes));
+    info_span!("optimize").in_scope(|| match is_optimized {
+        true => machine.run(module, "always-inline,globaldce"),
+        false => machine.optimize(module, false),
+    });
     let warnings = job.registry.unresolved(module);
     code::part(job, &machine, module, &plan.baseline, &mut part)?;
     Ok((part, warnings))

@@ -84,6 +84,11 @@ pub fn build(
     let stage = info_span!("optimize").entered();
     module.functions().into_iter().for_each(marks::strip);
     lanes::x86::tuning::adjust(&module);
+    // The hook in clang looks for this.
+    bodies(&module)
+        .into_iter()
+        .filter(|&f| !job.baseline.covers(&job.target_of(f)))
+        .for_each(|f| f.set(Place::Function, "variant", &variant.name));
     let unfinished = job.options.emits(Emit::Unfinished);
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
@@ -129,6 +134,7 @@ fn pin_meaning<'c>(job: &Job, module: &Module<'c>, function: Value<'c>) {
     if job.unoptimized {
         allow_optimization(function);
     }
+    function.freeze_masked_loads();
     rounding::pin(job, function);
     function.calls().into_iter().for_each(|call| bridge::record(job, module, call, function));
 }

@@ -73,6 +73,7 @@ fn all_runs(machine: &Machine, layout: Layout, target: &Target, function: Value)
         }
     }
     function.remove_unreachable_blocks();
+    function.freeze_masked_loads();
     outcomes
 }
 

@@ -14,6 +14,7 @@ unsafe extern "C" {
     fn llspec_may_alias(a: Ref, base_a: Ref, b: Ref, base_b: Ref) -> LLVMBool;
     fn llspec_copy_alias_facts(to: Ref, from: Ref);
     fn llspec_drop_alias_facts(instruction: Ref);
+    fn llspec_freeze_masked_loads(function: Ref);
     fn llspec_is_speculatable(instruction: Ref) -> LLVMBool;
     fn llspec_active_bits(value: Ref, at: Ref) -> u32;
     fn llspec_dereferenceable_bytes(pointer: Ref, at: Ref) -> u64;
@@ -30,6 +31,8 @@ impl<'c> Value<'c> {
         /// Copies what types and `restrict` say about an access.
         fn copy_alias_facts(is_access, from: Value<'c>) = llspec_copy_alias_facts;
         fn drop_alias_facts(is_instruction) = llspec_drop_alias_facts;
+        /// Keeps LLVM from moving them past a store; see masked_loads.h.
+        fn freeze_masked_loads(is_defined_function) = llspec_freeze_masked_loads;
         /// Whether it may run where the program would not have run it.
         fn is_speculatable(is_instruction) -> bool = llspec_is_speculatable;
         /// How many low bits of an integer may be set. `at` is any instruction of the module.

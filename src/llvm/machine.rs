@@ -63,21 +63,25 @@ impl Machine {
         }
     }
 
-    /// Runs `-O3`. It leaves `optnone` functions alone, and packs no scalars in those marked [`UNPACKED`].
-    pub fn optimize(&self, module: &Module) {
+    /// Runs `-O3`, or else `-O2`. It packs no scalars in functions marked [`UNPACKED`].
+    pub fn optimize(&self, module: &Module, is_o3: bool) {
         unsafe extern "C" {
-            fn llspec_optimize(module: LLVMModuleRef, machine: LLVMTargetMachineRef, skips: Skips);
+            fn llspec_optimize(
+                module: LLVMModuleRef,
+                machine: LLVMTargetMachineRef,
+                is_o3: bool,
+                skips: Skips,
+            );
         }
         type Skips = extern "C" fn(*const u8, usize, LLVMValueRef) -> bool;
         extern "C" fn skips(pass: *const u8, length: usize, function: LLVMValueRef) -> bool {
             // SAFETY: LLVM passes the name of a pass, and its length.
             let (pass, function) =
                 (unsafe { std::slice::from_raw_parts(pass, length) }, Value::from_c(function));
-            function.has(Place::Function, "optnone")
-                || pass == b"SLPVectorizerPass" && function.has(Place::Function, UNPACKED)
+            pass == b"SLPVectorizerPass" && function.has(Place::Function, UNPACKED)
         }
         // SAFETY: both are alive.
-        unsafe { llspec_optimize(module.as_mut_ptr(), self.machine.as_mut_ptr(), skips) }
+        unsafe { llspec_optimize(module.as_mut_ptr(), self.machine.as_mut_ptr(), is_o3, skips) }
     }
 
     /// Runs a pipeline of function passes on one function.

@@ -16,10 +16,10 @@ use inkwell::module::Module;
 /// Runs the optimizer, with the steering around it if the target is x86.
 pub fn optimize(machine: &Machine, module: &Module, target: &Target) {
     if !target.has("sse2") {
-        return machine.optimize(module);
+        return machine.optimize(module, true);
     }
     multiply::hide(module);
-    machine.optimize(module);
+    machine.optimize(module, true);
     multiply::reveal(module);
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
         for instruction in function.instructions() {

@@ -1,16 +1,23 @@
-// LLVM's -O3, with a say in where each pass runs. Bindings only: the logic is in Rust.
+// LLVM's -O2 and -O3, with a say in where each pass runs. Bindings only: the logic is in Rust.
+#include "../masked_loads.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 
 using namespace llvm;
 
-extern "C" void llspec_optimize(Module *M, TargetMachine *Machine,
+extern "C" void llspec_freeze_masked_loads(Function *F) { freezeMaskedLoads(*F); }
+
+extern "C" void llspec_optimize(Module *M, TargetMachine *Machine, bool IsO3,
                                 bool (*Skips)(const char *, size_t, const Function *)) {
   PassInstrumentationCallbacks Callbacks;
+  OptNoneInstrumentation OptNone(false);
+  OptNone.registerCallbacks(Callbacks);
   Callbacks.registerShouldRunOptionalPassCallback([&](StringRef Pass, const Any &Unit) {
     const auto *F = any_cast<const Function *>(&Unit);
     return !F || !Skips(Pass.data(), Pass.size(), *F);
   });
+  guardVectorizer(Callbacks, [](const Function &) { return true; });
   PipelineTuningOptions Tuning;
   Tuning.SLPVectorization = true;
   PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
@@ -21,5 +28,5 @@ extern "C" void llspec_optimize(Module *M, TargetMachine *Machine,
   Builder.registerLoopAnalyses(Loops), Builder.registerFunctionAnalyses(Functions);
   Builder.registerCGSCCAnalyses(Cycles), Builder.registerModuleAnalyses(Modules);
   Builder.crossRegisterProxies(Loops, Functions, Cycles, Modules);
-  Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3).run(*M, Modules);
+  Builder.buildPerModuleDefaultPipeline(IsO3 ? OptimizationLevel::O3 : OptimizationLevel::O2).run(*M, Modules);
 }

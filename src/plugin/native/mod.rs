@@ -91,7 +91,7 @@ impl Program {
         check::insert(&module);
         check::bind(&module, &listed(table));
         module.verify().map_err(|error| failed(error.to_string()))?;
-        machine.run(&module, "default<O2>");
+        machine.optimize(&module, false);
         let object = machine.emit(&module, FileType::Object).map_err(|error| failed(error.to_string()))?;
         let link = || Image::link(&object, c"llspec.globals").map_err(failed);
         Ok(Self { images: [link()?, link()?], thunks, stops })

@@ -200,3 +200,18 @@ fn the_header_is_harmless_to_other_compilers() {
         folder.run(&format!("{compiler} {strict}"));
     }
 }
+
+#[test]
+fn a_masked_load_stays_ahead_of_a_store_whoever_vectorizes_it() {
+    let (folder, case) = (Folder::new(), "$ROOT/tests/cases/masked_swap");
+    let expected = include_str!("../../cases/masked_swap/expected.txt");
+    for flags in ["-O2", "-O2 -flto", "-O3 -flto=thin"] {
+        folder.run(&format!("llspec cc {flags} -c {case}/kernel.c"));
+        folder.run(&format!("clang-22 {flags} -fuse-ld=lld kernel.o {case}/main.c -o main"));
+        assert_eq!(output_of(&folder, "./main", "v3"), expected, "{flags}");
+        assert!(
+            folder.run("llvm-objdump-22 --disassemble-symbols=take_v3 main").contains("maskmov"),
+            "{flags}"
+        );
+    }
+}
