@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path, process::Command};
 
-const SHARED: &str = "src/llvm/masked_loads.h";
+const SHARED: &str = "src/llvm/guards.h";
 
 fn main() {
     let Ok(config) = env::var("DEP_LLVM_22_CONFIG_PATH") else {
@@ -43,5 +43,5 @@ fn hook(build: &cc::Build) {
     if env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple") {
         command.arg("-Wl,-undefined,dynamic_lookup");
     }
-    assert!(command.status().is_ok_and(|status| status.success()), "{command:?} failed");
+    assert!(command.status().is_ok_and(|status| status.success()), "cannot compile the clang hook");
 }

@@ -84,11 +84,7 @@ pub fn build(
     let stage = info_span!("optimize").entered();
     module.functions().into_iter().for_each(marks::strip);
     lanes::x86::tuning::adjust(&module);
-    // The hook in clang looks for this.
-    bodies(&module)
-        .into_iter()
-        .filter(|&f| !job.baseline.covers(&job.target_of(f)))
-        .for_each(|f| f.set(Place::Function, "variant", &variant.name));
+    bodies(&module).into_iter().for_each(|function| label(job, function));
     let unfinished = job.options.emits(Emit::Unfinished);
     // With no index to fold, the compiler's own pipeline does as well, and at the user's level.
     if !unfinished || job.evaluates || planned.instances.iter().any(|instance| !instance.values.is_empty()) {
@@ -127,6 +123,12 @@ fn inline_all(job: &Job, machine: &Machine, module: &Module) {
 
 fn bodies<'c>(module: &Module<'c>) -> Vec<Value<'c>> {
     module.functions().into_iter().filter(|function| !function.is_declaration()).collect()
+}
+
+/// Tells the hook in clang which code to guard.
+fn label(job: &Job, function: Value) {
+    let level = if job.baseline.covers(&job.target_of(function)) { "baseline" } else { "above" };
+    function.set(Place::Function, "variant", level);
 }
 
 /// Writes down what a function owes to its target, before its code can move to another.

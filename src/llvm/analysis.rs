@@ -31,7 +31,7 @@ impl<'c> Value<'c> {
         /// Copies what types and `restrict` say about an access.
         fn copy_alias_facts(is_access, from: Value<'c>) = llspec_copy_alias_facts;
         fn drop_alias_facts(is_instruction) = llspec_drop_alias_facts;
-        /// Keeps LLVM from moving them past a store; see masked_loads.h.
+        /// Keeps LLVM from moving them past a store; see guards.h.
         fn freeze_masked_loads(is_defined_function) = llspec_freeze_masked_loads;
         /// Whether it may run where the program would not have run it.
         fn is_speculatable(is_instruction) -> bool = llspec_is_speculatable;

@@ -1,7 +1,7 @@
 // The pass plugin that `llspec cc` loads into clang. Before any optimization, it hands a module with
 // marks to llspec, and puts llspec's answer in its place. Clang then goes on as its flags say.
 
-#include "../masked_loads.h"
+#include "../guards.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Constants.h"
@@ -88,18 +88,22 @@ Error exchange(Module &M, SmallVector<StringRef> Command, sys::fs::TempFile &Fil
   return Error::success();
 }
 
-// Marks the functions that are compiled for a variant's CPU.
 bool isVariant(const Function &F) { return F.hasFnAttribute("variant"); }
 
-// The linker would vectorize variants without the guard. So under LTO that is done here, and is then forbidden.
-struct FinishVectors : PassInfoMixin<FinishVectors> {
-  FunctionPassManager Passes;
+// Runs last. The linker would vectorize variants without the guards, so under LTO that is done here instead.
+struct Finish : PassInfoMixin<Finish> {
+  FunctionPassManager Vectorize;
+  bool IsBeforeLink = false;
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
     if (!isVariant(F))
       return PreservedAnalyses::all();
-    Passes.run(F, Analyses);
-    F.addFnAttr(Attribute::NoImplicitFloat);
+    // Code for the baseline may be inlined anywhere, and would take the attribute along.
+    if (IsBeforeLink && F.getFnAttribute("variant").getValueAsString() != "baseline") {
+      Vectorize.run(F, Analyses);
+      F.addFnAttr(Attribute::NoImplicitFloat);
+    }
+    fenceWideProducts(F);
     return PreservedAnalyses::none();
   }
 };
@@ -125,22 +129,24 @@ struct Specialize : PassInfoMixin<Specialize> {
   }
 };
 
+void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(Specialize()); });
+  guardVectorizer(*Builder.getPassInstrumentationCallbacks(), isVariant);
+  Builder.registerOptimizerLastEPCallback(
+      [&](ModulePassManager &Passes, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
+        Finish Last;
+        Last.IsBeforeLink = Phase != ThinOrFullLTOPhase::None;
+        const char *Vectorize =
+            "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer";
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink && Level.getSpeedupLevel() > 1)
+          cantFail(Builder.parsePassPipeline(Last.Vectorize, Vectorize));
+        Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Last)));
+      });
+}
+
 } // namespace
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "llspec", "1", [](PassBuilder &Builder) {
-            Builder.registerPipelineStartEPCallback(
-                [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(Specialize()); });
-            guardVectorizer(*Builder.getPassInstrumentationCallbacks(), isVariant);
-            Builder.registerOptimizerLastEPCallback(
-                [&](ModulePassManager &Passes, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
-                  FinishVectors Finish;
-                  if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink && Level.getSpeedupLevel() > 1)
-                    cantFail(Builder.parsePassPipeline(
-                        Finish.Passes, "loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,"
-                                       "simplifycfg,slp-vectorizer"));
-                  if (Phase != ThinOrFullLTOPhase::None)
-                    Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Finish)));
-                });
-          }};
+  return {LLVM_PLUGIN_API_VERSION, "llspec", "1", registerPasses};
 }

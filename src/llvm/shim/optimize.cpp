@@ -1,5 +1,5 @@
 // LLVM's -O2 and -O3, with a say in where each pass runs. Bindings only: the logic is in Rust.
-#include "../masked_loads.h"
+#include "../guards.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -29,4 +29,5 @@ extern "C" void llspec_optimize(Module *M, TargetMachine *Machine, bool IsO3,
   Builder.registerCGSCCAnalyses(Cycles), Builder.registerModuleAnalyses(Modules);
   Builder.crossRegisterProxies(Loops, Functions, Cycles, Modules);
   Builder.buildPerModuleDefaultPipeline(IsO3 ? OptimizationLevel::O3 : OptimizationLevel::O2).run(*M, Modules);
+  for_each(*M, fenceWideProducts);
 }

@@ -215,3 +215,17 @@ fn a_masked_load_stays_ahead_of_a_store_whoever_vectorizes_it() {
         );
     }
 }
+
+#[test]
+fn a_wide_product_keeps_its_sign_when_clang_vectorizes_it() {
+    let folder = Folder::new();
+    let source = "LLSPEC_MULTIVERSION void high(unsigned long *restrict out, const short *a, int n) {
+            for (int i = 0; i < n; i++) out[i] = (unsigned long)((long)a[i] * a[i + 1]) >> 16;
+        }
+        short a[65] = {-256, 256};
+        int main(void) { unsigned long out[64]; high(out, a, 64); return out[0] != -1ul >> 16; }";
+    folder.write("k.c", source).run("llspec cc -O2 -include llspec.h k.c -o main");
+    for variant in ["v1", "v2", "v3", "v4"] {
+        assert_eq!(output_of(&folder, "./main", variant), "");
+    }
+}
