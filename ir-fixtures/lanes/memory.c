@@ -53,3 +53,14 @@ void KERNEL(aligned, uint32_t seed) {
     for (int row = 0; row < 4; row++) EACH_LANE rows[row][i] = seed * i + row;
     observe(rows[0]);
 }
+
+// Its caller passes two local arrays, so it needs no test for overlap, and takes them in registers.
+// CHECK-LABEL: @two_arrays_x8(
+// CHECK: call x86_regcallcc {{.*}}@mix_x8.apart(<8 x i32>
+LLSPEC_SPECIALIZE void mix(LLSPEC_INDEX unsigned lanes, uint32_t *x, uint32_t *y) { EACH_LANE x[i] += y[i], y[i] ^= x[i]; }
+void KERNEL(two_arrays, uint32_t *out) {
+    uint32_t x[32], y[32];
+    EACH_LANE x[i] = out[i], y[i] = i;
+    mix(lanes, x, y);
+    EACH_LANE out[i] = x[i] * y[i];
+}

@@ -59,6 +59,7 @@ pub fn build(
     drop(stage);
 
     let stage = info_span!("vectorize").entered();
+    lanes::apart::run(&module);
     let holders = lanes::holders(&module);
     lanes::reveal(&module);
     for function in bodies(&module) {

@@ -2,6 +2,7 @@
 
 mod access;
 mod accumulate;
+pub mod apart;
 mod body;
 mod bound;
 mod carry;
@@ -114,7 +115,7 @@ pub fn vectorize(
 pub fn warnings(plan: &Plan, planned: &VariantPlan, loops: &[LaneLoop]) -> Vec<Diagnostic> {
     let warning = |stayed: &LaneLoop| {
         let (reason, fix) = stayed.scalar.as_ref()?.split_once("; ")?;
-        let symbol = stayed.instance.trim_end_matches(".body");
+        let symbol = stayed.instance.split(apart::SUFFIX).next()?.trim_end_matches(".body");
         let function = planned
             .instances
             .iter()

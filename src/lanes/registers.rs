@@ -73,7 +73,7 @@ pub fn run<'c>(module: &Module<'c>, target: &Target, mut callers: Vec<Value<'c>>
     }
 }
 
-fn is_used_list(constant: Value) -> bool {
+pub fn is_used_list(constant: Value) -> bool {
     !constant.is_global() && constant.users().iter().all(|list| list.name() == "llvm.compiler.used")
 }
 
@@ -169,7 +169,16 @@ fn cut<'c>(
 ) -> Option<Vec<Piece<'c>>> {
     let vector = touches.iter().find_map(|(_, ty, _)| {
         ty.filter(|ty| ty.is_vector() && layout.size(*ty) >= 16 && layout.bits(ty.element()) >= 8)
-    })?;
+    });
+    // A struct that is copied whole for the sake of one lane.
+    let copied = || {
+        let lane =
+            touches.iter().find_map(|(_, ty, _)| ty.filter(|ty| ty.is_scalar() && !ty.is_pointer()))?;
+        let is_copied =
+            touches.iter().any(|(_, ty, _)| ty.is_none()) && [8, 16, 32, 64].contains(&layout.bits(lane));
+        is_copied.then(|| lane.vector(16 / layout.size(lane) as usize))
+    };
+    let vector = vector.or_else(copied)?;
     let size = register.min(layout.size(vector) as i64);
     let ty = vector.element().vector((size as u64 / layout.size(vector.element())) as usize);
     touches.sort_by_key(|(bytes, ..)| bytes.start);
