@@ -64,3 +64,19 @@ void KERNEL(two_arrays, uint32_t *out) {
     mix(lanes, x, y);
     EACH_LANE out[i] = x[i] * y[i];
 }
+
+typedef struct { uint32_t lane[16]; } Words;
+LLSPEC_INLINE static Words add_column(LLSPEC_INDEX unsigned lanes, Words sum, const uint32_t *rows) {
+    EACH_LANE sum.lane[i] = sum.lane[i] * 3 + rows[4 * i];
+    return sum;
+}
+
+// CHECK-LABEL: @columns_by_value_x8(
+// CHECK: load <32 x i32>
+// CHECK-NOT: load
+// CHECK: ret void
+void KERNEL(columns_by_value, uint32_t *out, const uint32_t *rows) {
+    Words sum = {0};
+    for (int column = 0; column < 4; column++) sum = add_column(lanes, sum, rows + column);
+    EACH_LANE out[i] = sum.lane[i];
+}

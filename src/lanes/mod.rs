@@ -30,6 +30,7 @@ mod unmask;
 mod unroll;
 mod vectorize;
 mod widen;
+mod widest;
 pub mod x86;
 
 use crate::diagnostic::Diagnostic;

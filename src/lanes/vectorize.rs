@@ -7,7 +7,7 @@ use super::obstacle::Obstacle;
 use super::run::{self, Run};
 use super::unroll::{self, LEAVE};
 use super::widen::Widener;
-use super::{accumulate, frame, reshape, splice, unmask};
+use super::{accumulate, frame, reshape, splice, unmask, widest};
 use crate::diagnostic::Location;
 use crate::llvm::{Block, Layout, Machine, Value};
 use crate::target::Target;
@@ -43,6 +43,7 @@ pub fn function(machine: &Machine, layout: Layout, target: &Target, function: Va
     let outcomes = all_runs(machine, layout, target, function);
     machine
         .run_on(function, "simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,dse,loop-mssa(licm)");
+    function.blocks().into_iter().for_each(|block| widest::loads(layout, block));
     for around in
         Loop::root(function).descendants().into_iter().rev().filter(|around| !around.has_note(LEAVE))
     {
