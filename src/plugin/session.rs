@@ -191,7 +191,7 @@ impl Host for Session {
         let shape = elements.first().map_or(Shape::new("i8", 1), |&first| self.term(first).shape.clone());
         if shape.used != shape.size {
             refuse(format!(
-                "makes an array of `{}`, whose size in the source may be {} or {}",
+                "makes an array of `{}`, whose size in the source may be anything from {} to {}",
                 shape.text, shape.used, shape.size
             ));
         }
@@ -233,7 +233,13 @@ impl Host for Session {
         match self.program.as_deref().expect("an argument with a signature is compiled") {
             Ok(program) => {
                 let result = program.apply(index, signature, fitted.collect(), self.request, self.limits);
-                result.map_or(abi::VOID, |result| self.add(result))
+                result.map_or(abi::VOID, |mut result| {
+                    // AArch64 returns any struct of 9 to 16 bytes as this.
+                    if result.shape.text == "[2 x i64]" {
+                        result.shape.used = 9;
+                    }
+                    self.add(result)
+                })
             }
             Err(problem) => refuse(format!("is passed a function that {problem}")),
         }

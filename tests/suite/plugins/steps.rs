@@ -12,7 +12,8 @@ fn the_examples_leave_constants_and_no_call() {
     let variants = "--lanes 1,4,8 --variant odd:lanes=13 --variant big:lanes=32";
     cached(&folder, &format!("llspec {inputs} --name plugins {variants} --emit ll,lib,header -o out"))
         .assert()
-        .success();
+        .success()
+        .stderr("");
     folder
         .run("clang-22 -Wall -Wextra -Werror -Iout $ROOT/examples/plugins/main.c out/libplugins.a -o check");
     for variant in ["x1", "x4", "x8", "odd", "big"] {
@@ -92,4 +93,19 @@ fn a_step_that_goes_wrong_is_named_and_earlier_output_is_intact() {
         &String::from_utf8_lossy(&declined.get_output().stderr),
         &["no input defines `half`", "LLSPEC_STEP"],
     );
+}
+
+#[test]
+fn a_table_of_structs_of_unknown_size_is_refused() {
+    let source = "#include <llspec.h>
+        typedef struct { int x, y, z; } Point;
+        static Point point(unsigned i) { return (Point){i, i, i}; }
+        void tabulate(Point *, unsigned, Point (*)(unsigned));
+        LLSPEC_SPECIALIZE int pick(unsigned i) { Point all[8]; tabulate(all, 4, point); return all[i].x; }";
+    let folder = Folder::new();
+    folder.write("k.c", source);
+    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu"] {
+        let line = format!("llspec k.c --target {target} --load $ROOT/examples/plugins/tabulate.rs");
+        assert_has(&refusal(&mut cached(&folder, &line)), &["whose size in the source may be"]);
+    }
 }
