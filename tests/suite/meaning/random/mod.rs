@@ -1,6 +1,6 @@
 //! Random marked call graphs with lane loops, each compared with its unspecialized twin.
 //!
-//! `LLSPEC_TEST_PROGRAMS` sets how many run, and `LLSPEC_TEST_SEED` the first.
+//! `LLSPEC_TEST_PROGRAMS` and `LLSPEC_TEST_ARM_PROGRAMS` set how many run, and `LLSPEC_TEST_SEED` the first.
 
 mod carries;
 mod columns;
@@ -20,10 +20,20 @@ const BATCH: usize = 25;
 #[test]
 fn random_programs_agree_with_their_twins() {
     let seeds = seeds("LLSPEC_TEST_PROGRAMS", 50);
-    try_each(seeds.chunks(BATCH).map(|batch| (format!("random-{}", batch[0]), batch)), run);
+    try_each(seeds.chunks(BATCH).map(|batch| (format!("random-{}", batch[0]), batch)), |folder, batch| {
+        run(folder, batch, false)
+    });
 }
 
-fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
+#[test]
+fn so_they_do_on_aarch64() {
+    let seeds = seeds("LLSPEC_TEST_ARM_PROGRAMS", 25);
+    try_each(seeds.chunks(BATCH).map(|batch| (format!("arm-{}", batch[0]), batch)), |folder, batch| {
+        run(folder, batch, true)
+    });
+}
+
+fn run(folder: &Folder, seeds: &[u64], is_arm: bool) -> Result<(), String> {
     let mut rng = Rng::with_seed(seeds[0]);
     // Wide and odd lane counts run on AVX2 or the baseline, so that every machine tests them.
     let variants = [
@@ -34,7 +44,17 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
             rng.choice(["", ",features=+avx2"]).unwrap(),
         ),
     ];
-    let clang = format!("clang-22 -w -I $ROOT/runtime {}", rng.choice(["-fno-math-errno", ""]).unwrap());
+    let arm = [("native", variants[0].1, ",features=+sve2"), ("odd", variants[1].1, "")];
+    let (variants, target, runner) = match is_arm {
+        true => (
+            arm,
+            "--target=aarch64-linux-gnu -static -fuse-ld=lld -ffp-contract=off",
+            "qemu-aarch64 -cpu max,sve256=on",
+        ),
+        false => (variants, "", ""),
+    };
+    let clang =
+        format!("clang-22 {target} -w -I $ROOT/runtime {}", rng.choice(["-fno-math-errno", ""]).unwrap());
     let prelude = format!("#define MAX {}\n{}", variants[0].1.max(variants[1].1), include_str!("prelude.h"));
     let flags = rng.choice([IR_KINDS[0], IR_KINDS[0], IR_KINDS[0], IR_KINDS[1], IR_KINDS[2]]).unwrap();
     let flags = if rng.u32(..4) == 0 { flags.into() } else { flags.replace(" -g", "") };
@@ -61,7 +81,9 @@ fn run(folder: &Folder, seeds: &[u64]) -> Result<(), String> {
     ];
     folder.write("script", script.join("\n"));
     script.iter().try_for_each(|line| attempt(folder, line).map(drop))?;
-    variants.iter().try_for_each(|(name, lanes, _)| expect(folder, &format!("./driver {name} {lanes}"), ""))
+    variants
+        .iter()
+        .try_for_each(|(name, lanes, _)| expect(folder, &format!("{runner} ./driver {name} {lanes}"), ""))
 }
 
 fn best() -> &'static str {
