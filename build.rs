@@ -2,17 +2,23 @@
 
 use std::{env, fs, path::Path, process::Command};
 
+const PREFIX: &str = "LLVM_SYS_221_PREFIX";
 const SHARED: &str = "src/llvm/guards.h";
 
 fn main() {
-    let Ok(config) = env::var("DEP_LLVM_22_CONFIG_PATH") else {
+    println!("cargo::rerun-if-env-changed={PREFIX}");
+    let configs = match env::var_os(PREFIX) {
+        Some(prefix) => vec![Path::new(&prefix).join("bin/llvm-config")],
+        None => ["llvm-config-22", "llvm-config22", "llvm-config"].map(Into::into).into(),
+    };
+    let Some(config) = configs.iter().find(|config| output(config, &["--version"]).starts_with("22.")) else {
         return println!(
-            "cargo::error=LLVM 22 is missing: run `sudo apt-get install llvm-22-dev`, or set LLVM_SYS_221_PREFIX"
+            "cargo::error=LLVM 22 is missing: run `sudo apt-get install llvm-22-dev`, or set {PREFIX}"
         );
     };
-    let output = Command::new(config).arg("--cxxflags").output().expect("llvm-config runs");
+    let ask = |flags: &[&str]| output(config, flags);
     let mut build = cc::Build::new();
-    for flag in String::from_utf8_lossy(&output.stdout).split_whitespace() {
+    for flag in ask(&["--cxxflags"]).split_whitespace() {
         // As system headers, LLVM's own warnings stay quiet.
         build.flag(flag.strip_prefix("-I").map_or(flag.into(), |folder| format!("-isystem{folder}")));
     }
@@ -21,12 +27,20 @@ fn main() {
         fs::read_dir("src/llvm/shim").expect("the shim").flatten().map(|f| f.path()).collect();
     sources.sort();
     build.files(sources).compile("llspec_shim");
+    if env::var_os("CARGO_FEATURE_DYNAMIC_LLVM").is_some() {
+        println!("cargo::rustc-flags=-L {} {}", ask(&["--libdir"]), ask(&["--link-shared", "--libs"]));
+    }
     println!("cargo::rerun-if-changed=src/llvm/shim");
     println!("cargo::rerun-if-changed={SHARED}");
     // Exporting the shim's copies of LLVM's templates would make `llspec-cc` load LLVM.
     if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
         println!("cargo::rustc-link-arg-bin=llspec-cc=-Wl,--exclude-libs,ALL");
     }
+}
+
+fn output(program: &Path, flags: &[&str]) -> String {
+    let printed = Command::new(program).args(flags).output().map(|output| output.stdout);
+    String::from_utf8_lossy(&printed.unwrap_or_default()).trim().into()
 }
 
 /// The hook links to nothing: it uses the LLVM of the clang that loads it.

@@ -75,3 +75,7 @@ void KERNEL(any_table, uint8_t *restrict y, const uint8_t *x, const uint8_t *tab
 void KERNEL(fields, uint32_t *restrict y, const uint8_t *x) {
     EACH_LANE y[i] = x[4 * i] * x[4 * i + 1] + x[4 * i + 2] * x[4 * i + 3];
 }
+
+// CHECK-LABEL: samples_x8:
+// CHECK: vcvt{{t?}}ps2dq {{.*}}ymm
+void KERNEL(samples, int16_t *restrict y, const float *x) { EACH_LANE y[i] = lrintf(x[i]); }

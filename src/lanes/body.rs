@@ -3,6 +3,7 @@
 use super::carry::Carry;
 use super::chain::Chain;
 use super::evaluate::{Evaluator, either};
+use super::libm::Libm;
 use super::loops::{Loop, condition, spread};
 use super::obstacle::{Attempt, Obstacle};
 use crate::llvm::{Block, Layout, Op, Value};
@@ -176,22 +177,12 @@ fn unconditional<'c>(level: &Loop<'c>, ignore_exits: bool) -> Attempt<Vec<Block<
     Ok(own.map(|(_, &block)| block).collect())
 }
 
-/// Whether it calls C's `sqrt`, which is an instruction unless it has to set `errno`.
-pub fn is_square_root(call: Value) -> bool {
-    let is_libm = |f: Value| f.is_declaration() && matches!(f.name().as_str(), "sqrt" | "sqrtf");
-    call.is_plain_call()
-        && call.called_function().is_some_and(is_libm)
-        && call.ty().is_float()
-        && call.called_type() == call.ty().function(&[call.ty()], false)
-        && !["nobuiltin", "strictfp"].iter().any(|name| call.call_has(crate::llvm::Place::Function, name))
-}
-
 /// Refuses an instruction that has no vector form.
 fn check(layout: Layout, instruction: Value) -> Attempt<()> {
     let unsupported = |what| Err(Obstacle::Unsupported(what));
     let op = instruction.op().expect("an instruction");
     match op {
-        _ if instruction.calls_intrinsic(&HINTS) || is_square_root(instruction) => return Ok(()),
+        _ if instruction.calls_intrinsic(&HINTS) || Libm::of(instruction).is_some() => return Ok(()),
         Op::Call if instruction.calls_intrinsic(&["llvm.lifetime", "llvm.stack"]) => {
             return unsupported("an array of its own");
         }

@@ -13,6 +13,7 @@ mod evaluate;
 mod find;
 mod form;
 mod frame;
+mod libm;
 mod loops;
 pub mod marker;
 mod narrow;

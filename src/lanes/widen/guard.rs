@@ -2,10 +2,11 @@
 
 use super::{Mask, Widener};
 use crate::lanes::access::{Spread, hull};
-use crate::lanes::body::{Body, is_square_root};
+use crate::lanes::body::Body;
 use crate::lanes::carry::Kind;
 use crate::lanes::evaluate::logic;
 use crate::lanes::form::Form;
+use crate::lanes::libm::Libm;
 use crate::lanes::loops::condition;
 use crate::lanes::obstacle::{Attempt, Obstacle};
 use crate::lanes::operation::{any, widen};
@@ -62,8 +63,9 @@ impl<'c> Widener<'_, 'c> {
                 ];
                 self.bail_if(troubles);
             }
-            self.doubts
-                .extend(body.instructions.iter().filter(|&&call| position % 2 == 0 && is_square_root(call)));
+            self.doubts.extend(
+                body.instructions.iter().filter(|&&call| position % 2 == 0 && Libm::of(call).is_some()),
+            );
             self.doubts.extend(body.carries.iter().filter(|c| matches!(c.kind, Kind::Record)).map(|c| c.phi));
         }
         let mut assumed = Vec::new();

@@ -13,7 +13,8 @@ mod lookup;
 mod masked;
 mod store;
 
-use super::body::{Body, HINTS, is_square_root};
+use super::body::{Body, HINTS};
+use super::libm::Libm;
 use super::loops::is_pure;
 use super::obstacle::{Attempt, Obstacle};
 use super::operation::{any, apply, widen};
@@ -22,7 +23,6 @@ use super::run::Run;
 use super::{divide, narrow};
 use crate::llvm::{Block, Builder, Layout, Op, Value};
 use crate::target::Target;
-use inkwell::FloatPredicate;
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
 
@@ -197,7 +197,9 @@ impl<'a, 'c> Widener<'a, 'c> {
             Some(Op::Store) => return self.store(instruction, mask),
             Some(Op::Load) => self.load(instruction, mask)?,
             Some(Op::Phi) => self.join(instruction)?,
-            _ if is_square_root(instruction) => self.square_root(instruction, mask)?,
+            _ if let Some(libm) = Libm::of(instruction).filter(|_| self.doubts.contains(&instruction)) => {
+                self.library(libm, instruction, mask)?
+            }
             _ => self.test_divisor(instruction, mask).and_then(|()| self.compute(body, instruction, mask))?,
         };
         if made.is_instruction() && made.name().is_empty() && !made.ty().is_void() {
@@ -247,12 +249,10 @@ impl<'a, 'c> Widener<'a, 'c> {
         Ok(made)
     }
 
-    /// C's `sqrt` sets `errno` for a negative number, which is left to the scalar loop.
-    fn square_root(&mut self, call: Value<'c>, mask: Mask<'c>) -> Attempt<Value<'c>> {
+    fn library(&mut self, libm: Libm, call: Value<'c>, mask: Mask<'c>) -> Attempt<Value<'c>> {
         let number = self.get(call.operand(0))?;
-        let is_negative = self.builder.fcmp(FloatPredicate::OLT, number, number.ty().zero());
-        self.rule_out(call, self.both(mask, is_negative))
-            .map_err(|_| Obstacle::Call(call.callee().name()))?;
-        Ok(self.builder.intrinsic("llvm.sqrt", &[number.ty()], &[number]))
+        let [result, is_special] = libm.apply(&self.builder, call, number);
+        self.rule_out(call, self.both(mask, is_special)).map_err(|_| Obstacle::Call(call.callee().name()))?;
+        Ok(result)
     }
 }

@@ -29,6 +29,10 @@ impl Writer {
             2 => format!("__builtin_sqrt{f}(__builtin_fabs{f}({a}))"),
             3 => format!("__builtin_floor{f}({a}) - {b}"),
             4 => format!("{a} / {b}"),
+            6 if self.uses(Guarded, 1) => format!(
+                "__builtin_fabs({x}) < 1e9 ? __builtin_{}{f}({x} * 2048.5{f}) : 1",
+                self.pick(&["lrint", "lround"])
+            ),
             5 if self.uses(Guarded, 1) => format!("{x} > -250 ? __builtin_sqrt{f}({x}) : {a}"),
             _ => format!("{a} {} {b}", self.pick(&["+", "-", "*"])),
         }
