@@ -15,9 +15,7 @@ pub fn run<'c>(layout: Layout, target: &Target, block: Block<'c>) {
     let size =
         |value: Value| if value.ty().is_vector() { layout.size(value.ty()).div_ceil(register) } else { 0 };
     let code = block.instructions().into_iter().filter(|i| !i.is_phi() && !i.is_terminator()).collect_vec();
-    let is_plain = |&i: &Value| {
-        is_pure(i) && i.is_speculatable() || i.is_simple_access() || i.calls_intrinsic(&["llvm.sideeffect"])
-    };
+    let is_plain = |&i: &Value| is_pure(i) && i.is_speculatable() || i.is_simple_access();
     if code.iter().map(|&i| size(i)).sum::<u64>() < LONG as u64 || !code.iter().all(is_plain) {
         return;
     }
