@@ -16,7 +16,7 @@ const DECIDING: [&str; 4] =
     ["target-cpu", "target-features", "min-legal-vector-width", "prefer-vector-width"];
 
 /// Whether features can change how a value of this type is passed.
-fn is_wide(layout: Layout, ty: Type) -> bool {
+pub fn is_wide(layout: Layout, ty: Type) -> bool {
     match ty.is_vector() {
         true => layout.bits(ty) > 128 || layout.bits(ty.element()) == 1,
         false => ty.members().into_iter().any(|member| is_wide(layout, member)),

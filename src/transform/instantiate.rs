@@ -6,7 +6,7 @@ use super::{bridge, call, labels, share};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::job::Job;
 use crate::lanes::marker;
-use crate::llvm::{Builder, ModuleExt, Op, Place, Tail, Type, Value, statics};
+use crate::llvm::{Builder, Layout, ModuleExt, Op, Place, Tail, Type, Value, statics};
 use crate::marks;
 use crate::plan::{Callee, IndexKind, Instance, Plan, Role, VariantPlan, probe};
 use crate::target::{Format, Variant};
@@ -93,12 +93,25 @@ fn clone<'c>(
     // With a smallest legal width, LLVM splits 512-bit vectors in two.
     ["min-legal-vector-width", "tune-cpu"].iter().for_each(|name| clone.remove(Place::Function, name));
     target.attributes(&own).iter().for_each(|(name, value)| clone.set(Place::Function, name, value));
+    if target.width < target.vector_bits() && !has_wide_vectors(module, original) {
+        clone.set(Place::Function, "min-legal-vector-width", "0");
+    }
     match instance.role {
         Role::Kept => keep_calls(clone),
         Role::Inlined => clone.remove(Place::Function, "noinline"),
         _ => {}
     }
     (clone, sites)
+}
+
+/// Such vectors may be arguments, or those of intrinsics, and so must not be split.
+fn has_wide_vectors(module: &Module, function: Value) -> bool {
+    let values = function
+        .instructions()
+        .into_iter()
+        .flat_map(|i| i.operands().chain([i]))
+        .chain(function.parameters());
+    values.map(Value::ty).unique().any(|ty| bridge::is_wide(Layout::of(module), ty))
 }
 
 /// Stops the optimizer from inlining calls to a function, and from dropping those whose result it knows.

@@ -37,7 +37,11 @@ fn run(folder: &Folder, seeds: &[u64], is_arm: bool) -> Result<(), String> {
     let mut rng = Rng::with_seed(seeds[0]);
     // Wide and odd lane counts run on AVX2 or the baseline, so that every machine tests them.
     let variants = [
-        ("native", rng.choice([4, 8, 8, 16, 16]).unwrap(), rng.choice([",features=+avx2", best()]).unwrap()),
+        (
+            "native",
+            rng.choice([4, 8, 8, 16, 16]).unwrap(),
+            if rng.bool() { ",features=+avx2" } else { best(&mut rng) },
+        ),
         (
             "odd",
             rng.choice([2, 3, 4, 5, 6, 7, 12, 17, 32]).unwrap(),
@@ -86,9 +90,10 @@ fn run(folder: &Folder, seeds: &[u64], is_arm: bool) -> Result<(), String> {
         .try_for_each(|(name, lanes, _)| expect(folder, &format!("{runner} ./driver {name} {lanes}"), ""))
 }
 
-fn best() -> &'static str {
+fn best(rng: &mut Rng) -> &'static str {
     if is_x86_feature_detected!("avx512vbmi") {
-        ",cpu=x86-64-v4,features=+avx512vbmi"
+        rng.choice([",cpu=x86-64-v4,features=+avx512vbmi", ",cpu=x86-64-v4,features=+avx512vbmi,width=256"])
+            .unwrap()
     } else {
         ",cpu=x86-64-v3"
     }
