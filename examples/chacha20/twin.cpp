@@ -1,4 +1,4 @@
-// chacha20.c with vector types: the same widths, and the same calls kept.
+// chacha20.c with vector types: the same entries and widths, and the same calls kept.
 #include "../twin.hpp"
 
 enum { BLOCK = 64, COUNTER = 12, FEW_BLOCKS = 4 };
@@ -29,14 +29,15 @@ template <int N> KEPT void double_round(U32<N> *x) {
 }
 
 template <int N>
-KEPT void core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
+KEPT void core(unsigned rounds, uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce,
+               uint32_t counter) {
     uint32_t state[16];
     set_up(state, key, nonce, counter);
     U32<N> x[16], lane = constant<uint32_t, N>([](uint32_t i) { return i; });
 #pragma unroll
     for (int word = 0; word < 16; word++) x[word] = state[word];
     x[COUNTER] += lane;
-    for (int pair = 0; pair < 10; pair++) double_round<N>(x);
+    for (unsigned pair = 0; pair < rounds / 2; pair++) double_round<N>(x);
 
     U32<N> sum[16];
 #pragma unroll
@@ -50,7 +51,8 @@ template <int N, int By> INLINE void turn(U32<N> &row) {
 }
 
 template <int N>
-INLINE void short_core(uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
+INLINE void short_core(unsigned rounds, uint32_t stream[][16], const uint8_t *key, const uint8_t *nonce,
+                       uint32_t counter) {
     uint32_t state[16];
     set_up(state, key, nonce, counter);
     U32<N> start[4];
@@ -61,7 +63,7 @@ INLINE void short_core(uint32_t stream[][16], const uint8_t *key, const uint8_t 
     }
     start[3] += constant<uint32_t, N>([](uint32_t i) { return i % 4 ? 0 : i / 4; });
     U32<N> a = start[0], b = start[1], c = start[2], d = start[3];
-    for (int pair = 0; pair < 10; pair++) {
+    for (unsigned pair = 0; pair < rounds / 2; pair++) {
         quarter_round(a, b, c, d);
         turn<N, 3>(a), turn<N, 1>(c), turn<N, 2>(d);
         quarter_round(a, b, c, d);
@@ -86,39 +88,47 @@ INLINE void apply(uint8_t *out, const uint8_t *in, const void *stream, size_t le
 }
 
 template <int Blocks>
-KEPT void encrypt_short(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
+KEPT void encrypt_short(unsigned rounds, uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
                         const uint8_t *nonce, uint32_t counter) {
     if constexpr (Blocks > 1)
         if (length <= Blocks / 2 * BLOCK)
-            return encrypt_short<Blocks / 2>(out, in, length, key, nonce, counter);
+            return encrypt_short<Blocks / 2>(rounds, out, in, length, key, nonce, counter);
     alignas(64) uint32_t stream[Blocks][16];
-    if constexpr (Blocks > 1) short_core<4 * Blocks>(stream, key, nonce, counter);
-    else core<1>(stream, key, nonce, counter);
+    if constexpr (Blocks > 1)
+        short_core<4 * Blocks>(rounds, stream, key, nonce, counter);
+    else
+        core<1>(rounds, stream, key, nonce, counter);
     apply(out, in, stream, length);
 }
 
 template <int N>
-INLINE void encrypt_blocks(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
-                           const uint8_t *nonce, uint32_t counter) {
+INLINE void encrypt_blocks(unsigned rounds, uint8_t *out, const uint8_t *in, size_t length,
+                           const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
     alignas(64) uint32_t stream[N][16];
-    core<N>(stream, key, nonce, counter);
+    core<N>(rounds, stream, key, nonce, counter);
     apply(out, in, stream, length);
 }
 
 template <int N>
-INLINE void encrypt_text(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
+INLINE void encrypt_text(unsigned rounds, uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
                          const uint8_t *nonce, uint32_t counter) {
     for (size_t size = N * BLOCK; length >= size; length -= size) {
-        encrypt_blocks<N>(out, in, size, key, nonce, counter);
+        encrypt_blocks<N>(rounds, out, in, size, key, nonce, counter);
         out += size, in += size, counter += N;
     }
-    if (length > N / 2 * BLOCK) return encrypt_blocks<N>(out, in, length, key, nonce, counter);
-    if constexpr (N / 2 > FEW_BLOCKS) encrypt_text<N / 2>(out, in, length, key, nonce, counter);
+    if (length > N / 2 * BLOCK) return encrypt_blocks<N>(rounds, out, in, length, key, nonce, counter);
+    if constexpr (N / 2 > FEW_BLOCKS)
+        encrypt_text<N / 2>(rounds, out, in, length, key, nonce, counter);
     else if constexpr (N > 1)
-        if (length > 0) encrypt_short<N / 2>(out, in, length, key, nonce, counter);
+        if (length > 0) encrypt_short<N / 2>(rounds, out, in, length, key, nonce, counter);
+}
+
+extern "C" void TWIN(chacha_xor)(unsigned rounds, uint8_t *out, const uint8_t *in, size_t length,
+                                 const uint8_t *key, const uint8_t *nonce, uint32_t counter) {
+    encrypt_text<LANES>(rounds, out, in, length, key, nonce, counter);
 }
 
 extern "C" void TWIN(chacha20_xor)(uint8_t *out, const uint8_t *in, size_t length, const uint8_t *key,
                                    const uint8_t *nonce, uint32_t counter) {
-    encrypt_text<LANES>(out, in, length, key, nonce, counter);
+    encrypt_text<LANES>(20, out, in, length, key, nonce, counter);
 }

@@ -7,7 +7,7 @@ use super::libm::Libm;
 use super::loops::{Loop, condition, spread};
 use super::obstacle::{Attempt, Obstacle};
 use crate::llvm::{Block, Layout, Op, Value};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Calls that only inform the optimizer, and are left out of the vector code.
 pub const HINTS: [&str; 3] = ["llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.sideeffect"];
@@ -20,22 +20,22 @@ pub struct Body<'a, 'c> {
     pub chains: Vec<Chain<'c>>,
     pub carries: Vec<Carry<'c>>,
     /// The blocks that run in every iteration of their own loop.
-    pub unconditional: HashSet<Block<'c>>,
+    pub unconditional: FxHashSet<Block<'c>>,
     /// For each lane, whether a block runs.
-    runs: HashMap<Block<'c>, Vec<Option<bool>>>,
+    runs: FxHashMap<Block<'c>, Vec<Option<bool>>>,
 }
 
 impl<'a, 'c> Body<'a, 'c> {
     pub fn straight(layout: Layout<'a>, none: &'a Loop<'c>, instructions: Vec<Value<'c>>) -> Self {
-        let values = Evaluator::new(layout, none, HashSet::new());
+        let values = Evaluator::new(layout, none, FxHashSet::default());
         Self {
             values,
             lanes: 1,
             instructions,
             chains: Vec::new(),
             carries: Vec::new(),
-            unconditional: HashSet::new(),
-            runs: HashMap::new(),
+            unconditional: FxHashSet::default(),
+            runs: FxHashMap::default(),
         }
     }
 
@@ -128,9 +128,9 @@ impl<'a, 'c> Body<'a, 'c> {
 }
 
 /// The values that may differ between lanes. Once lanes take different branches, any join may.
-fn varying<'c>(this: &Loop<'c>) -> HashSet<Value<'c>> {
+fn varying<'c>(this: &Loop<'c>) -> FxHashSet<Value<'c>> {
     let from = |seeds: Vec<Value<'c>>| {
-        spread(seeds, |_, user| this.contains(user)).into_iter().collect::<HashSet<_>>()
+        spread(seeds, |_, user| this.contains(user)).into_iter().collect::<FxHashSet<_>>()
     };
     let varying = from(this.header().phis());
     let is_choice = |block: Block| {

@@ -5,8 +5,8 @@ use super::loops::{Loop, condition, is_pure};
 use super::marker;
 use crate::llvm::{Block, Layout, Op, Value};
 use inkwell::IntPredicate::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 
 /// The most iterations that become one vector.
 pub const MAX_LANES: usize = 256;
@@ -16,14 +16,14 @@ const DEPTH: u32 = 24;
 pub struct Evaluator<'a, 'c> {
     pub of: &'a Loop<'c>,
     /// The values that may differ from one iteration to the next.
-    pub varying: HashSet<Value<'c>>,
+    pub varying: FxHashSet<Value<'c>>,
     layout: Layout<'a>,
     /// Whether the loops around this one are taken to be in their first iteration.
     at_first: bool,
     /// Whether a bound that has a constant cap is taken to reach it.
     reaches_caps: bool,
-    constants: RefCell<HashMap<(Value<'c>, usize), Option<Value<'c>>>>,
-    forms: RefCell<HashMap<(Value<'c>, usize, bool), Form<'c>>>,
+    constants: RefCell<FxHashMap<(Value<'c>, usize), Option<Value<'c>>>>,
+    forms: RefCell<FxHashMap<(Value<'c>, usize, bool), Form<'c>>>,
 }
 
 /// How a loop ends.
@@ -36,7 +36,7 @@ pub struct Trip<'c> {
 }
 
 impl<'a, 'c> Evaluator<'a, 'c> {
-    pub fn new(layout: Layout<'a>, of: &'a Loop<'c>, varying: HashSet<Value<'c>>) -> Self {
+    pub fn new(layout: Layout<'a>, of: &'a Loop<'c>, varying: FxHashSet<Value<'c>>) -> Self {
         Self {
             of,
             varying,
@@ -344,14 +344,14 @@ pub fn either(decides: bool, parts: impl IntoIterator<Item = Option<bool>>) -> O
 
 /// The pointer that an address is a constant distance from, and that distance.
 pub fn fixed_address<'c>(layout: Layout, address: Value<'c>) -> Option<(Value<'c>, i64)> {
-    let form = Evaluator::new(layout, &Loop::default(), HashSet::new()).form(address, 0, true);
+    let form = Evaluator::new(layout, &Loop::default(), FxHashSet::default()).form(address, 0, true);
     (form.terms.len() == 1).then(|| (form.terms[0].0.value, form.offset))
 }
 
 /// How far an integer or an address is past another, if that is always the same.
 pub fn distance<'c>(layout: Layout, from: Value<'c>, to: Value<'c>) -> Option<i64> {
     let outside = Loop::default();
-    let evaluator = Evaluator::new(layout, &outside, HashSet::new());
+    let evaluator = Evaluator::new(layout, &outside, FxHashSet::default());
     let has_form =
         from.ty() == to.ty() && (to.ty().is_pointer() || to.ty().is_integer() && to.ty().width() <= 64);
     has_form.then(|| evaluator.form(to, 0, true).plus(&evaluator.form(from, 0, true), -1).as_constant())?
