@@ -65,6 +65,16 @@ pub fn unreadable(file: &File, message: &str) -> Diagnostic {
         .at(line.map(|line| Location { file: name.clone(), line }))
 }
 
+/// The fix for an unreadable file, if it has coroutines. LLVM does not upgrade those until they are lowered.
+pub fn coroutine_advice(file: &File) -> Option<String> {
+    memchr::memmem::find(&file.bytes, b"llvm.coro.end").map(|_| {
+        format!(
+            "{} has coroutines, so make it with clang {LLVM}, or with an older clang's plain `-O2`",
+            file.name
+        )
+    })
+}
+
 /// The major version of the LLVM that a bitcode error, or a module's text, names as its maker.
 fn producer(text: &str) -> Option<u32> {
     let (_, rest) = text.split_once("Producer: 'LLVM").or_else(|| text.split_once("clang version "))?;

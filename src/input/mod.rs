@@ -14,6 +14,7 @@ use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetTriple};
 use inkwell::values::AnyValue;
 use itertools::Itertools;
+pub use kind::coroutine_advice;
 
 /// Parses, verifies and links the inputs. Also returns what the user should know about them.
 pub fn read<'ctx>(context: &'ctx Context, inputs: &[File]) -> Result<(Module<'ctx>, Vec<Diagnostic>)> {
@@ -21,7 +22,10 @@ pub fn read<'ctx>(context: &'ctx Context, inputs: &[File]) -> Result<(Module<'ct
     let mut shared = marks::Shared::default();
     let mut modules = Vec::new();
     for input in inputs {
-        let module = parse(context, input)?;
+        let module = parse(context, input).map_err(|mut error| {
+            error.diagnostic.help = error.diagnostic.help.take().or_else(|| coroutine_advice(input));
+            error
+        })?;
         marks::normalize(&module)?;
         shared.collect(&module);
         warnings.extend(already_vectorized(&module, &input.name));

@@ -159,11 +159,14 @@ fn as_bits<'c>(builder: &Builder<'c>, lanes: Value<'c>) -> Option<Value<'c>> {
         if value.is_constant() {
             return Some(value);
         }
-        if value.ty().is_vector() && value.ty().element() == value.ty().integer(1) {
+        // Each lane must come from the same lane of the condition.
+        let moves_lanes = matches!(value.op(), Some(Op::ShuffleVector | Op::InsertElement | Op::BitCast));
+        value.ty().is_vector().then_some(())?;
+        if value.ty().element() == value.ty().integer(1) {
             tests.insert(value);
             return Some(if truth { value.ty().ones() } else { value.ty().zero() });
         }
-        (depth > 0 && super::loops::is_pure(value)).then_some(())?;
+        (depth > 0 && !moves_lanes && super::loops::is_pure(value)).then_some(())?;
         value.simplified(
             &value
                 .operands()

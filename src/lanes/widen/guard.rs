@@ -186,7 +186,8 @@ impl<'c> Widener<'_, 'c> {
         if let Some((_, [a, b])) = logic(test).filter(|&(decides, _)| decides == wanted) {
             let parts =
                 [self.is_ever(body, a, wanted, lanes.clone())?, self.is_ever(body, b, wanted, lanes)?];
-            return Ok(self.either(self.builder.freeze(parts[0]), self.builder.freeze(parts[1])));
+            let [a, b] = parts.map(|part| any(&self.builder, self.builder.freeze(part)));
+            return Ok(self.either(a, b));
         }
         if let Some(trouble) = self.is_ever_at_the_ends(body, test, wanted, lanes.clone())? {
             return Ok(trouble);

@@ -1,5 +1,6 @@
 //! Files that are not usable IR are named for what they are.
 
+use super::attempt;
 use crate::support::Folder;
 use std::fs;
 
@@ -78,4 +79,19 @@ fn vectorized_input_draws_a_warning_with_the_flags_to_use() {
             warns
         );
     }
+}
+
+#[test]
+fn an_older_clangs_coroutines_are_read_once_lowered() {
+    let folder = Folder::new();
+    let compile = |flags: &str| {
+        let source = "$ROOT/tests/cases/cxx_coroutines/kernel.cpp";
+        folder.run(&format!("clang++-19 -std=gnu++20 -O2 {flags} -emit-llvm {source} -o k.ir"));
+        attempt(&folder, "env TMPDIR=. llspec k.ir --lanes 1,8")
+    };
+    for flags in ["-c", "-c -g", "-S"] {
+        let message = compile(&format!("{flags} -Xclang -disable-llvm-passes")).unwrap_err();
+        assert!(message.contains("has coroutines, so make it with clang 22"), "{message}");
+    }
+    compile("-c").unwrap();
 }
