@@ -1,6 +1,7 @@
 //! The values that flags take. llspec.toml shares their checks.
 
 use crate::options::{MarkSpec, Override, VariantSpec};
+use crate::target::{MOST_LANES, check_name};
 use clap::ValueEnum;
 use itertools::Itertools;
 
@@ -28,8 +29,8 @@ fn sides<'a>(split: Option<(&'a str, &'a str)>, form: &str) -> Parsed<(&'a str, 
 }
 
 pub fn lane_count(lanes: i64) -> Parsed<u32> {
-    let count = u32::try_from(lanes).ok().filter(|lanes| (1..=256).contains(lanes));
-    count.ok_or(format!("a lane count is from 1 to 256, not {lanes}"))
+    let count = u32::try_from(lanes).ok().filter(|lanes| (1..=MOST_LANES).contains(lanes));
+    count.ok_or(format!("a lane count is from 1 to {MOST_LANES}, not {lanes}"))
 }
 
 pub fn lane_counts(text: &str) -> Parsed<Vec<u32>> {
@@ -62,15 +63,8 @@ pub fn output_name(text: &str) -> Parsed<String> {
     }
 }
 
-/// It ends up in symbols and in file names.
 pub fn variant_name(text: &str) -> Parsed<String> {
-    match text.trim() {
-        "base" | "dispatch" | "higher" => Err(format!("a variant cannot be named `{text}`: llspec uses it")),
-        name if !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
-            Ok(name.into())
-        }
-        _ => Err(format!("a variant's name is made of letters, digits and `_`, unlike `{text}`")),
-    }
+    check_name(text.trim()).map(|()| text.trim().into())
 }
 
 /// `+avx2,fma` or `+avx2+fma`, each with its sign.

@@ -195,7 +195,21 @@ fn cut<'c>(
         touches.iter().any(|(bytes, _, writes)| *writes && bytes.start < offset + size && offset < bytes.end)
     };
     let offsets = stretches.into_iter().flat_map(|bytes| bytes.step_by(size as usize));
-    Some(offsets.map(|offset| Piece { parameter, offset, ty, is_returned: is_written(offset) }).collect())
+    // A lone lane goes by itself. Merged into the rest, it would wait for the call before.
+    let (lane, step) = (ty.element(), layout.size(ty.element()) as i64);
+    let parts = |offset: i64| {
+        let inside =
+            touches.iter().filter(|(b, ty, _)| ty.is_some() && b.start < offset + size && offset < b.end);
+        match inside.map(|(bytes, ..)| bytes).dedup().eq([&(offset..offset + step)]) && ty.lanes() > 1 {
+            true => vec![(offset, lane), (offset + step, lane.vector(ty.lanes() - 1))],
+            false => vec![(offset, ty)],
+        }
+    };
+    let pieces = offsets.flat_map(|start| {
+        let is_returned = is_written(start);
+        parts(start).into_iter().map(move |(offset, ty)| Piece { parameter, offset, ty, is_returned })
+    });
+    Some(pieces.collect())
 }
 
 fn others(function: Value, pieces: &[Piece]) -> Vec<usize> {

@@ -1,22 +1,11 @@
-//! What compilers attach to IR: annotation tables, string attributes, debug records and loop notes.
+//! What compilers attach to IR: string attributes, debug records and loop notes.
 
-use super::bind::{FromC, handles, text};
-use super::{Place, Type, Value};
+use super::bind::{FromC, text};
+use super::{Place, Value};
 use llvm_sys::LLVMDbgRecordKind::LLVMDbgRecordLabel;
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMDbgRecordRef, LLVMValueRef};
 use std::{iter, ptr};
-
-impl<'c> Type<'c> {
-    /// A constant array of this type.
-    pub fn array_of(self, elements: &[Value<'c>]) -> Value<'c> {
-        assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
-        // SAFETY: they are constants of this type, and LLVM copies that many.
-        Value::from_c(unsafe {
-            LLVMConstArray2(self.0, handles(elements).as_mut_ptr(), elements.len() as u64)
-        })
-    }
-}
 
 impl<'c> Value<'c> {
     /// The names of a function's string attributes.

@@ -58,7 +58,7 @@ impl<'c> Value<'c> {
         fn set_incoming_block(is_phi, position: usize, block: Block<'c>) = llspec_set_incoming_block;
         fn callee(is_call) -> Value<'c> = LLVMGetCalledValue;
         /// Replaces a direct call with the callee's body, where LLVM can.
-        fn inline(is_call) = llspec_inline_call;
+        fn inline(is_call) -> bool = llspec_inline_call;
         fn called_type(is_call) -> Type<'c> = LLVMGetCalledFunctionType;
         fn argument_count(is_call) -> usize = LLVMGetNumArgOperands;
         fn bundle_count(is_call) -> u32 = LLVMGetNumOperandBundles;

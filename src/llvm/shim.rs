@@ -10,7 +10,7 @@ type Keep = extern "C" fn(*mut c_void, Value) -> bool;
 
 unsafe extern "C" {
     pub fn llspec_clone_function(function: Value, arguments: *const Value) -> Value;
-    pub fn llspec_inline_call(call: Value);
+    pub fn llspec_inline_call(call: Value) -> LLVMBool;
     pub fn llspec_clone_module(module: LLVMModuleRef, data: *mut c_void, keep: Keep) -> LLVMModuleRef;
     pub fn llspec_map_constant(constant: Value, from: *const Value, to: *const Value, count: usize) -> Value;
     pub fn llspec_simplify(instruction: Value, operands: *const Value) -> Value;

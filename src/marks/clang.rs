@@ -94,7 +94,7 @@ fn convert_table(module: &Module) -> Result<()> {
     }
     table.erase_global();
     if let Some(first) = others.first() {
-        let rows = first.ty().array_of(&others);
+        let rows = first.ty().array(others.len() as u64).aggregate(&others);
         let table = module.new_variable(TABLE, rows.ty());
         table.set_initializer(Some(rows));
         table.set_linkage(Linkage::Appending);

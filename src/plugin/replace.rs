@@ -42,10 +42,7 @@ pub fn apply(site: &Site, replacement: &Replacement) -> Result<bool, String> {
             Some(result) => call.replace(result),
             None => call.erase(),
         }
-        assert!(
-            inlined.is_none_or(Value::inline_here),
-            "a tactic's function has nothing that stops inlining"
-        );
+        assert!(inlined.is_none_or(Value::inline), "a tactic's function has nothing that stops inlining");
     });
     if let Some((function, _)) = code {
         function.erase_global();

@@ -11,6 +11,7 @@ mod tests;
 mod variants;
 
 pub use platform::{Arch, Format, Platform};
+pub use variants::{MOST_LANES, check_name};
 
 use itertools::Itertools;
 use serde::Serialize;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::options::{Options, VariantSpec};
 use itertools::Itertools;
 
-const MOST_LANES: u32 = 256;
+pub const MOST_LANES: u32 = 256;
 
 /// A default variant: its name, its lane count, its CPU, and what it adds to the one before.
 type Level = (&'static str, u32, Option<&'static str>, &'static str);
@@ -107,7 +107,7 @@ impl Platform {
 
     fn of_spec(&self, baseline: &Target, spec: &VariantSpec, options: &Options) -> Result<Variant> {
         let catalog = self.arch.catalog();
-        check_name(&spec.name)?;
+        check_name(&spec.name).map_err(|why| Diagnostic::new(why).usage())?;
         spec.cpu.iter().chain(&spec.tune).try_for_each(|cpu| self.check_cpu(cpu))?;
         let mut wanted = self.brought_by(spec.cpu.as_deref());
         let (mut asked, mut removed, mut tuning) = (Features::new(), Vec::new(), Vec::new());
@@ -222,15 +222,16 @@ fn variant(name: &str, lanes: u32, target: Target, options: &Options) -> Variant
     Variant { name: name.into(), lanes, target, inline_kept: options.inline_kept }
 }
 
-fn check_name(name: &str) -> Result<()> {
-    let help = if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-        "the name ends C symbols, so use only ASCII letters, digits and `_`"
-    } else if ["base", "dispatch"].contains(&name.to_lowercase().as_str()) {
+/// A variant's name ends up in symbols and in file names.
+pub fn check_name(name: &str) -> std::result::Result<(), String> {
+    let why = if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        "use only ASCII letters, digits and `_`"
+    } else if ["base", "dispatch", "higher"].contains(&name.to_lowercase().as_str()) {
         "llspec's own files and symbols have that name"
     } else {
         return Ok(());
     };
-    Err(Diagnostic::new(format!("a variant cannot be named `{name}`")).help(help).usage())
+    Err(format!("a variant cannot be named `{name}`: {why}"))
 }
 
 fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Error {

@@ -1,17 +1,17 @@
 //! The command that users type. It reads the settings once, and runs cargo.
 
 use super::session::{HOST_UNITS, Inherited, Role, STAMP, Session};
-use super::{cannot_run, output, status};
 use crate::config::{FILE_NAME, Flags};
 use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::driver::process::{exec, output, status};
 use crate::output::File;
 use clap::Args;
 use itertools::Itertools;
 use serde::Deserialize;
 use std::env;
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -64,10 +64,7 @@ fn build(verb: &str, words: Vec<OsString>) -> Result<ExitCode> {
     let stamp = blake3::hash(&postcard::to_stdvec(&session).expect("a session is plain data"));
     cargo.env(STAMP, stamp.to_hex().as_str());
 
-    let Some(explanations) = explanations else {
-        let error = cargo.exec();
-        return Err(cannot_run(&cargo, &error));
-    };
+    let Some(explanations) = explanations else { return exec(&mut cargo) };
     let status = status(&mut cargo)?;
     let files = fs_err::read_dir(explanations.path())?.flatten().map(|file| file.path()).sorted();
     if files.len() == 0 && status == ExitCode::SUCCESS {

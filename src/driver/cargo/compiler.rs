@@ -1,15 +1,16 @@
 //! In the place of rustc and rustdoc. The user's flags all arrive here, from wherever they were set.
 
+use super::linker;
 use super::note::Note;
 use super::session::{HOST_UNITS, Inherited, Link, Outcome, Role, STAMP, Session};
-use super::{cannot_run, linker, output, status};
 use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::driver::process::{exec, output, status};
 use itertools::Itertools;
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -25,12 +26,12 @@ pub fn rustc(mut words: Vec<OsString>) -> Result<ExitCode> {
     let mut command = Command::new(programs.next().unwrap_or("rustc".into()));
     command.args(programs);
     // A program that `cargo llspec run` starts may keep only a part of its environment.
-    let Ok(session) = inherited else { return replace(command.args(arguments.0)) };
+    let Ok(session) = inherited else { return exec(command.args(arguments.0)) };
     if arguments.0 == ["-vV"] {
         return version(command.args(arguments.0));
     }
     let (Some(name), Some(folder)) = (arguments.last("--crate-name"), arguments.last("--out-dir")) else {
-        return replace(command.args(arguments.0));
+        return exec(command.args(arguments.0));
     };
     // Each file that this crate makes has this stem.
     let stem = format!("{name}{}", arguments.codegen("extra-filename").unwrap_or_default());
@@ -54,7 +55,7 @@ pub fn rustc(mut words: Vec<OsString>) -> Result<ExitCode> {
             note.put_on(&folder.join(format!("lib{stem}.rlib")))?;
         }
         if kinds.iter().all(is_library) {
-            return replace(command.args(arguments.0));
+            return exec(command.args(arguments.0));
         }
     }
 
@@ -79,16 +80,11 @@ pub fn rustdoc(words: Vec<OsString>) -> Result<ExitCode> {
     let (session, mut arguments) = (Session::inherited()?, Arguments::new(words)?);
     let mut command = Command::new(session.rustdoc.as_deref().unwrap_or("rustdoc".as_ref()));
     if !arguments.0.iter().any(|word| word == "--test") {
-        return replace(command.args(arguments.0));
+        return exec(command.args(arguments.0));
     }
     let link = arguments.link("doctest".into(), env::var_os("RUSTC").unwrap_or("rustc".into()).into());
     arguments.ask_for_bitcode(&link)?;
-    replace(arguments.with_linker(&mut command, &session, &link)?)
-}
-
-fn replace(command: &mut Command) -> Result<ExitCode> {
-    let error = command.exec();
-    Err(cannot_run(command, &error))
+    exec(arguments.with_linker(&mut command, &session, &link)?)
 }
 
 /// Cargo keeps the work of each compiler apart by its version text. With a line added, plain builds and

@@ -3,10 +3,10 @@
 //! The macro loads a word of std's cache and tests one bit. Each such load gets a choice of address: a word
 //! of all ones where the variant has that bit's feature, and the cache where it does not.
 
-use super::output;
 use super::session::{Link, Session};
 use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::driver::process::output;
 use crate::llvm::{Builder, ModuleExt, Op, Value, load};
 use crate::symbol::readable;
 use inkwell::IntPredicate;

@@ -3,9 +3,10 @@
 use super::note::Note;
 use super::objects::{Input, Member};
 use super::session::{Inherited, Link, Outcome, Session};
-use super::{lto, specialize, status};
+use super::{lto, specialize};
 use crate::console;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::driver::process::status;
 use itertools::Itertools;
 use std::ffi::OsString;
 use std::path::Path;

@@ -2,9 +2,9 @@
 
 use super::note::Note;
 use super::objects::Input;
-use super::output;
 use super::session::{Link, Session};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::driver::process::output;
 use crate::output::File;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -22,12 +22,11 @@ mod reach;
 mod session;
 mod specialize;
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use session::Role;
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::ExitCode;
 
 /// Runs a command line, in the role that its first word names.
 pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
@@ -38,24 +37,4 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
         Some(Role::Rustdoc) => compiler::rustdoc(arguments),
         Some(Role::Linker) => linker::run(arguments),
     }
-}
-
-/// Runs a program to its end, and returns its status as a shell would.
-fn status(command: &mut Command) -> Result<ExitCode> {
-    let status: ExitStatus = command.status().map_err(|error| cannot_run(command, &error))?;
-    Ok((status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0)) as u8).into())
-}
-
-/// Runs a program that must succeed, and returns what it printed.
-fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().map_err(|error| cannot_run(command, &error))?;
-    if !output.status.success() {
-        let (program, why) = (command.get_program().display(), String::from_utf8_lossy(&output.stderr));
-        return Err(Diagnostic::new(format!("`{program}` failed:\n{}", why.trim_end())).refused());
-    }
-    Ok(output.stdout)
-}
-
-fn cannot_run(command: &Command, error: &std::io::Error) -> crate::Error {
-    Diagnostic::new(format!("cannot run `{}`: {error}", command.get_program().display())).refused()
 }

@@ -7,14 +7,15 @@ use super::arguments::Arguments;
 use super::clang::{self, Clang};
 use super::{runtime, sources};
 use crate::config::{Flags, Settings};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
+use crate::driver::process::exec;
 use crate::options::{Emit, MarkSpec, Scope};
 use crate::output::File;
 use crate::target::Platform;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -52,11 +53,6 @@ pub fn launch(llspec: &Path, cxx: bool, arguments: Vec<OsString>) -> Result<Exit
         return together(&clang, command, &arguments.clang, &sources);
     }
     exec(command.args(arguments.clang))
-}
-
-fn exec(command: &mut Command) -> Result<ExitCode> {
-    let error = command.exec();
-    Err(Diagnostic::new(format!("cannot run `{}`: {error}", command.get_program().display())).refused())
 }
 
 /// Clang with the hook, and with what the hook needs to know.

@@ -25,7 +25,6 @@ unsafe extern "C" {
     fn llspec_expand_constant_users(constant: LLVMValueRef);
     fn llspec_clear_instruction_metadata(instruction: LLVMValueRef);
     fn llspec_clear_call_attributes(call: LLVMValueRef);
-    fn llspec_inline_here(call: LLVMValueRef) -> LLVMBool;
 }
 
 impl<'c> Value<'c> {
@@ -55,7 +54,6 @@ impl<'c> Value<'c> {
         fn expand_constant_users(is_global) = llspec_expand_constant_users;
         fn clear_instruction_metadata(is_instruction) = llspec_clear_instruction_metadata;
         fn clear_call_attributes(is_call) = llspec_clear_call_attributes;
-        fn inline_here(is_call) -> bool = llspec_inline_here;
     }
 
     /// A pointer as another one and a constant number of bytes.

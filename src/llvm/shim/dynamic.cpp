@@ -4,7 +4,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
-#include "llvm/Transforms/Utils/Cloning.h"
+
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -46,9 +46,4 @@ void llspec_change_to_unreachable(Instruction *I) { changeToUnreachable(I); }
 void llspec_expand_constant_users(Constant *C) { convertUsersOfConstantsToInstructions(C); }
 void llspec_clear_instruction_metadata(Instruction *I) { I->dropUnknownNonDebugMetadata(); }
 void llspec_clear_call_attributes(CallBase *C) { C->setAttributes({}); }
-
-int llspec_inline_here(CallBase *C) {
-  InlineFunctionInfo Info;
-  return InlineFunction(*C, Info).isSuccess();
-}
 }

@@ -21,9 +21,9 @@ Function *llspec_clone_function(Function *F, Value **Arguments) {
   return CloneFunction(F, Map);
 }
 
-void llspec_inline_call(CallBase *Call) {
+int llspec_inline_call(CallBase *Call) {
   InlineFunctionInfo Info;
-  (void)InlineFunction(*Call, Info);
+  return InlineFunction(*Call, Info).isSuccess();
 }
 
 Module *llspec_clone_module(Module *M, void *Data, bool (*Keep)(void *, const GlobalValue *)) {
