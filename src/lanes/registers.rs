@@ -3,6 +3,7 @@
 //! A call that passes a local array gets a copy of its callee that takes the array's vectors by value and returns
 //! those that it changes. The original keeps the C convention, and goes if nothing else needs it.
 
+use super::access::hull;
 use super::escape::escapes;
 use super::evaluate::fixed_address;
 use crate::llvm::{Builder, Layout, ModuleExt, Op, Place, Type, Value};
@@ -92,7 +93,7 @@ fn pieces<'c>(layout: Layout, call: Value<'c>, register: i64, most: usize) -> Ve
     let touched = |position: usize| touches(layout, callee.parameters()[position], 0, DEPTH);
     let reach = |position: usize| {
         let (array, start) = fixed_address(layout, arguments[position])?;
-        let bytes = super::access::hull(touched(position)?.into_iter().map(|(bytes, ..)| bytes));
+        let bytes = hull(touched(position)?.into_iter().map(|(bytes, ..)| bytes));
         let size = array.dereferenceable_bytes(call) as i64;
         (array.is_alloca() && bytes.start >= 0 && start >= 0 && start + bytes.end <= size)
             .then_some((array, start + bytes.start..start + bytes.end))
@@ -113,6 +114,7 @@ fn pieces<'c>(layout: Layout, call: Value<'c>, register: i64, most: usize) -> Ve
     let mut pieces = Vec::new();
     for &position in pointers.iter().filter(|&&position| is_copied(position) || is_private(position)) {
         let more = touched(position)
+            .map(|own| with_types(own, pointers.iter().filter_map(|&other| touched(other))))
             .and_then(|touches| cut(layout, position, touches, register))
             .unwrap_or_default();
         if pieces.len() + more.len() <= most {
@@ -158,6 +160,17 @@ fn touches<'c>(layout: Layout, pointer: Value<'c>, offset: i64, depth: u32) -> O
         }
     }
     Some(found)
+}
+
+/// Memory that is only copied whole, as a returned struct is, takes the types of another of its size.
+fn with_types<'c>(own: Vec<Touch<'c>>, mut others: impl Iterator<Item = Vec<Touch<'c>>>) -> Vec<Touch<'c>> {
+    let extent = |touches: &[Touch]| hull(touches.iter().map(|(bytes, ..)| bytes.clone()));
+    let is_typed = |touches: &[Touch]| touches.iter().any(|(_, ty, _)| ty.is_some());
+    if own.len() != 1 || is_typed(&own) {
+        return own;
+    }
+    let model = others.find(|other| is_typed(other) && extent(other) == extent(&own));
+    model.into_iter().flatten().map(|(bytes, ty, _)| (bytes, ty, false)).chain(own).collect()
 }
 
 /// Cuts what is touched into whole registers.
