@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 
 pub fn report(crash: &Crash, stage: Option<&Stage>, inputs: &[File], options: &Options) -> Error {
     let during = stage.map(|stage| format!(" in stage `{}`", stage.name)).unwrap_or_default();
-    let advice = inputs.iter().find_map(crate::input::coroutine_advice);
     let cause = match stage {
         Some(stage) if stage.name == "read" => {
-            advice.as_deref().unwrap_or("the input is probably damaged, so generate it again")
+            let advice = inputs.iter().find_map(crate::input::coroutine_advice);
+            advice.unwrap_or("the input is probably damaged, so generate it again".into())
         }
-        _ => "unless memory ran out or a plugin failed, this is a bug in llspec or LLVM",
+        _ => "unless memory ran out or a plugin failed, this is a bug in llspec or LLVM".into(),
     };
     let reproducer = match save(inputs, options) {
         Ok(script) => format!("a reproducer is saved in {}", script.display()),

@@ -1,8 +1,8 @@
 //! Tells a kept function when its callers pass it arrays that nothing else can reach. It then needs no test for
 //! overlap, and its lanes can stay in registers.
 
-use super::escape::escapes;
-use super::loops::{root, spread};
+use super::escape::{escapes, pointers_into};
+use super::loops::root;
 use super::registers::is_used_list;
 use crate::llvm::{Place, Value};
 use inkwell::module::{Linkage, Module};
@@ -20,7 +20,7 @@ pub fn run(module: &Module) {
         let is_call = |user: &Value| {
             user.called_function() == Some(callee)
                 && user.called_type() == callee.value_type()
-                && !user.operands().take(user.argument_count()).contains(&callee)
+                && !user.arguments().contains(&callee)
         };
         let (calls, others): (Vec<Value>, Vec<Value>) =
             callee.users().into_iter().unique().partition(is_call);
@@ -54,10 +54,11 @@ fn private(call: Value) -> Vec<usize> {
             let own = call.function().parameters().into_iter().position(|parameter| parameter == object);
             own.is_some_and(|own| call.function().has(Place::Parameter(own), "noalias"))
         };
-        let into = spread([object], |_, user| user.ty().is_pointer() && !user.is_load());
-        (object.is_alloca() || is_restricted())
-            && !escapes(object)
-            && arguments.iter().filter(|&a| into.contains(a)).count() == 1
+        let is_passed_once = || {
+            let into = pointers_into(object);
+            arguments.iter().filter(|&argument| into.contains(argument)).count() == 1
+        };
+        (object.is_alloca() || is_restricted()) && !escapes(object) && is_passed_once()
     };
     let is_unknown = |&position: &usize| {
         arguments[position].ty().is_pointer()

@@ -1,8 +1,14 @@
 //! Whether anything but its own function, and what that calls with it, can reach a local array.
 
+use super::loops::spread;
 use crate::llvm::{Op, Place, Value};
 use indexmap::IndexSet;
 use itertools::Itertools;
+
+/// The pointers that its own function derives from an array, the array included.
+pub fn pointers_into(array: Value) -> IndexSet<Value> {
+    spread([array], |_, user| user.ty().is_pointer() && !user.is_load())
+}
 
 /// LLVM's own analysis gives up after a hundred uses, which an unrolled kernel soon has.
 pub fn escapes(array: Value) -> bool {

@@ -25,7 +25,6 @@ impl Libm {
         };
         match name {
             _ if !is_builtin || ![argument.float(), argument.double()].contains(&argument) => None,
-
             "sqrt" if call.ty() == argument => Some(Self::SquareRoot),
             "lrint" | "llrint" if is_long => Some(Self::Integer("llvm.rint")),
             "lround" | "llround" if is_long => Some(Self::Integer("llvm.round")),

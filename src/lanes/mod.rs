@@ -27,7 +27,6 @@ mod shuffle;
 mod splice;
 mod table;
 mod unmask;
-
 mod unroll;
 mod vectorize;
 mod widen;

@@ -9,7 +9,9 @@ const EXTREMES: [&str; 5] = ["llvm.umin", "llvm.umax", "llvm.smin", "llvm.smax",
 
 /// The operation in 16 bits, if that gives the same result. LLVM drops the conversions between two such.
 pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]) -> Option<Value<'c>> {
-    let inputs = inputs(model);
+    // The second argument of `abs` is a flag.
+    let inputs =
+        if model.calls_intrinsic(&["llvm.abs"]) { vec![model.operand(0)] } else { operation::inputs(model) };
     let is_int = |value: &Value| value.ty().is_integer() && value.ty().width() == 32;
     // Packing wide lanes would cost more than it saves.
     let is_narrow = |made: &Value| {
@@ -48,10 +50,4 @@ pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]
     };
     let narrow = operation::apply(builder, model, &operands.iter().enumerate().map(short).collect_vec());
     Some(resize(narrow, model.ty(), signed))
-}
-
-/// The operands that hold numbers.
-fn inputs(model: Value) -> Vec<Value> {
-    let count = if model.is_call() { model.argument_count() } else { model.operand_count() };
-    model.operands().take(if model.calls_intrinsic(&["llvm.abs"]) { 1 } else { count }).collect()
 }

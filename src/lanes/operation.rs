@@ -35,6 +35,11 @@ pub fn apply<'c>(builder: &Builder<'c>, model: Value<'c>, operands: &[Value<'c>]
     }
 }
 
+/// The operands to give [`apply`]: all but a call's callee.
+pub fn inputs(model: Value) -> Vec<Value> {
+    if model.is_call() { model.arguments() } else { model.operands().collect() }
+}
+
 /// A vector as it is, and a scalar in every lane.
 pub fn widen<'c>(builder: &Builder<'c>, value: Value<'c>, lanes: usize) -> Value<'c> {
     if value.ty().is_vector() { value } else { builder.splat(value, lanes) }

@@ -3,8 +3,7 @@
 
 use super::access::{Access, Family, Spread, hull};
 use super::body::Body;
-use super::escape::escapes;
-use super::loops::spread;
+use super::escape::{escapes, pointers_into};
 use super::obstacle::Obstacle;
 use crate::llvm::Value;
 use itertools::Itertools;
@@ -188,8 +187,7 @@ impl<'c> Overlaps<'c> {
         let (a, b) = (&self.accesses[first], &self.accesses[second]);
         // LLVM gives up on a pointer that several loops have advanced.
         let is_private = |array: Value<'c>, other: Value<'c>| {
-            let into = || spread([array], |_, user| user.ty().is_pointer() && !user.is_load());
-            array.is_alloca() && !escapes(array) && !into().contains(&other)
+            array.is_alloca() && !escapes(array) && !pointers_into(array).contains(&other)
         };
         let (x, y) = (a.family.root, b.family.root);
         let ask = || a.instruction.may_alias(x, b.instruction, y) && !is_private(x, y) && !is_private(y, x);

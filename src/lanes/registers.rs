@@ -4,7 +4,7 @@
 //! those that it changes. The original keeps the C convention, and goes if nothing else needs it.
 
 use super::access::hull;
-use super::escape::escapes;
+use super::escape::{escapes, pointers_into};
 use super::evaluate::fixed_address;
 use crate::llvm::{Builder, Layout, ModuleExt, Op, Place, Type, Value};
 use crate::target::Target;
@@ -50,8 +50,7 @@ pub fn run<'c>(module: &Module<'c>, target: &Target, mut callers: Vec<Value<'c>>
             else {
                 continue;
             };
-            let pieces =
-                pieces(layout, call, i64::from(target.width.clamp(128, target.vector_bits()) / 8), registers);
+            let pieces = pieces(layout, call, i64::from(target.register_bytes()), registers);
             if !pieces.is_empty() {
                 let copy = *copies.entry((callee, pieces.clone())).or_insert_with(|| {
                     callers.push(by_value(module, callee, &pieces, convention));
@@ -102,7 +101,7 @@ fn pieces<'c>(layout: Layout, call: Value<'c>, register: i64, most: usize) -> Ve
     let is_copied = |position: usize| callee.has(Place::Parameter(position), "byval");
     let is_private = |position: usize| {
         let Some((array, ours)) = reach(position).filter(|(array, _)| !escapes(*array)) else { return false };
-        let derived = super::loops::spread([array], |_, user| user.ty().is_pointer() && !user.is_load());
+        let derived = pointers_into(array);
         let is_apart = |&other: &usize| {
             reach(other).is_some_and(|(_, theirs)| ours.end <= theirs.start || theirs.end <= ours.start)
         };

@@ -121,8 +121,8 @@ impl<'c> Writer<'_, 'c> {
         let contents = if blob.pointers.is_empty() {
             // Typed elements are only for the people who read the IR.
             let element = match term.shape.leaf() {
-                leaf if leaf.text == "float" => Type::of(context.f32_type()),
-                leaf if leaf.text == "double" => Type::of(context.f64_type()),
+                leaf if leaf.text == "float" => byte.float(),
+                leaf if leaf.text == "double" => byte.double(),
                 &Shape { size: size @ (2 | 4 | 8), .. } => byte.integer(8 * size as u32),
                 _ => byte,
             };

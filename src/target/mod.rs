@@ -101,6 +101,11 @@ impl Target {
         }
     }
 
+    /// The bytes in the widest vector register that [`Target::width`] allows.
+    pub(crate) fn register_bytes(&self) -> u32 {
+        self.width.clamp(128, self.vector_bits()) / 8
+    }
+
     /// Whether code may use a feature, by LLVM's name for it.
     pub fn has(&self, feature: &str) -> bool {
         self.features.contains(feature)

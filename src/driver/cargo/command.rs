@@ -11,7 +11,6 @@ use itertools::Itertools;
 use serde::Deserialize;
 use std::env;
 use std::ffi::OsString;
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 

@@ -10,7 +10,6 @@ use itertools::Itertools;
 use std::env;
 use std::ffi::OsString;
 use std::io::Write;
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 

@@ -15,7 +15,6 @@ use crate::target::Platform;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use std::ffi::{OsStr, OsString};
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 

@@ -3,7 +3,7 @@
 use super::Widener;
 use crate::lanes::access::Spread;
 use crate::lanes::loops::is_pure;
-use crate::lanes::operation::apply;
+use crate::lanes::operation::{apply, inputs};
 use crate::lanes::shuffle;
 use crate::llvm::{Op, Value};
 use itertools::Itertools;
@@ -30,7 +30,7 @@ pub struct Loaded<'c> {
 impl<'c> Widener<'_, 'c> {
     /// The elements of this size in the widest vector.
     pub(super) fn register(&self, size: i64) -> usize {
-        (i64::from(self.target.width.clamp(128, self.target.vector_bits())) / 8 / size).max(1) as usize
+        (i64::from(self.target.register_bytes()) / size).max(1) as usize
     }
 
     /// The accesses that, in every lane, lie next to `first` and to each other, in order of address.
@@ -192,8 +192,6 @@ fn operands<'c>(columns: &[Value<'c>]) -> Option<Vec<Vec<Value<'c>>>> {
         || model.is_icmp()
         || model.op() == Some(Op::Select)
         || model.called_function().is_some_and(Value::is_elementwise);
-    let inputs =
-        |column: Value<'c>| if column.is_call() { column.arguments() } else { column.operands().collect() };
     let signature = |&column: &Value<'c>| {
         let detail = (column.called_function(), column.is_icmp().then(|| column.int_predicate()));
         is_pure(column)

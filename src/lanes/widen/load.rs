@@ -5,7 +5,6 @@ use super::{Mask, Widener};
 use crate::lanes::access::Spread;
 use crate::lanes::obstacle::{Attempt, Obstacle};
 use crate::lanes::operation::{any, widen};
-
 use crate::llvm::{Op, Place, Type, Value};
 use itertools::Itertools;
 

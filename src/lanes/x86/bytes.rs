@@ -1,9 +1,8 @@
 //! x86 multiplies bytes as 16-bit lanes. Taking the even and the odd bytes needs a mask and a shift, where
 //! widening them in order and packing them again takes shuffles across the register.
 
-use crate::lanes::operation::apply;
+use crate::lanes::operation::{apply, inputs};
 use crate::llvm::{Builder, Op, Value};
-
 use crate::target::Target;
 use indexmap::IndexSet;
 use std::collections::HashMap;
@@ -14,7 +13,7 @@ const DEPTH: u32 = 24;
 pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
     let (ty, short) = (result.ty(), result.ty().integer(16));
     (result.op() == Some(Op::Trunc) && ty.element() == ty.integer(8)).then_some(())?;
-    let register = if target.has("avx2") { target.width.min(target.vector_bits()) / 8 } else { 16 };
+    let register = if target.has("avx2") { target.register_bytes() } else { 16 };
     let is_whole = ty.lanes() % register as usize == 0;
     let mut steps = IndexSet::new();
     (is_whole && result.operand(0).ty().element() == short)
@@ -55,10 +54,6 @@ pub fn split<'c>(target: &Target, result: Value<'c>) -> Option<()> {
 fn is_widening(value: Value) -> bool {
     matches!(value.op(), Some(Op::ZExt | Op::SExt))
         && value.operand(0).ty().element() == value.ty().integer(8)
-}
-
-fn inputs(step: Value) -> Vec<Value> {
-    if step.is_call() { step.arguments() } else { step.operands().collect() }
 }
 
 /// Adds the steps that make a value, each after its inputs. Constants and splats are the same in either half.

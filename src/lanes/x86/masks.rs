@@ -1,5 +1,6 @@
 //! Tests whether any lane of a long mask is set.
 
+use crate::lanes::shuffle::slice;
 use crate::llvm::{Builder, Op, Value};
 use crate::target::Target;
 use inkwell::IntPredicate::{EQ, NE};
@@ -24,7 +25,7 @@ pub fn split_test<'c>(target: &Target, test: Value<'c>) -> Option<()> {
             let at = Builder::before(mask).address(element, input.pointer(), &[word.constant(first as i64)]);
             Builder::before(mask).load(element.vector(64), at, 1)
         }
-        false => builder.permute(input, (first..first + 64).map(Some)),
+        false => slice(&builder, input, first..first + 64),
     };
     let parts = (0..lanes).step_by(64).map(|first| match mask.is_icmp() {
         true => {

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 const LONG: usize = 64;
 
 pub fn run<'c>(layout: Layout, target: &Target, block: Block<'c>) {
-    let register = u64::from(target.width.min(target.vector_bits()) / 8);
+    let register = u64::from(target.register_bytes());
     let size =
         |value: Value| if value.ty().is_vector() { layout.size(value.ty()).div_ceil(register) } else { 0 };
     let code = block.instructions().into_iter().filter(|i| !i.is_phi() && !i.is_terminator()).collect_vec();

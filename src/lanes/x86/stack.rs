@@ -9,7 +9,7 @@ use inkwell::module::Module;
 const MAY_SPILL: usize = 64;
 
 pub fn align(module: &Module, target: &Target, function: Value) {
-    let (layout, register) = (Layout::of(module), target.width.min(target.vector_bits()) / 8);
+    let (layout, register) = (Layout::of(module), target.register_bytes());
     if register <= 16 || function.has(Place::Function, "no-realign-stack") {
         return;
     }

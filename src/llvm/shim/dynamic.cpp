@@ -4,7 +4,6 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
-
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;

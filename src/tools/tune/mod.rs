@@ -27,7 +27,7 @@ const INDIFFERENCE: f64 = 1.05;
 pub struct Tune {
     /// Lane counts to try beside those of the variants; the source must allow them all
     #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "4,8,16,32")]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=256))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::target::MOST_LANES)))]
     try_lanes: Vec<u32>,
     /// Tune this entry only [default: each]
     #[arg(long, value_name = "FUNCTION")]
