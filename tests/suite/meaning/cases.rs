@@ -43,7 +43,7 @@ fn files(folder: &Path, prefix: &str) -> Vec<std::path::PathBuf> {
     named.map(|entry| entry.path()).sorted().collect()
 }
 
-fn run(folder: &Folder, case: &Path, clang: u32, flags: &str) -> Result<(), String> {
+pub fn run(folder: &Folder, case: &Path, clang: u32, flags: &str) -> Result<(), String> {
     let main = &files(case, "main.c")[0];
     let compiler = match main.extension().unwrap() == "cpp" {
         true => format!("clang++-{clang} -w -std=gnu++20"),

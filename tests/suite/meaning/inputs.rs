@@ -1,7 +1,7 @@
 //! Files that are not usable IR are named for what they are.
 
-use super::attempt;
-use crate::support::Folder;
+use super::{attempt, cases};
+use crate::support::{Folder, project};
 use std::fs;
 
 const TWICE: &str = r#"define i64 @twice(i32 "llspec.index" %lanes, ptr %pair) "llspec.specialize" {
@@ -94,4 +94,7 @@ fn an_older_clangs_coroutines_are_read_once_lowered() {
         assert!(message.contains("has coroutines, so make it with clang 22"), "{message}");
     }
     compile("-c").unwrap();
+    for flags in ["-O0", "-O2"] {
+        cases::run(&Folder::new(), &project("tests/cases/cxx_coroutines"), 19, flags).unwrap();
+    }
 }
